@@ -1,0 +1,1 @@
+"""Immutable sheets, frames and animations; time; diagnostics. Internal: import from flipsheet."""

@@ -1,0 +1,57 @@
+"""Textures, and the frames cut from them. Coordinates are pixels from the top left, y down."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+Point = tuple[float, float]
+Size = tuple[int, int]
+Rect = tuple[int, int, int, int]
+Color = tuple[int, int, int]
+Triangle = tuple[Point, Point, Point]
+
+
+class Box(NamedTuple):
+    """A rectangle, from its minimum corner."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
+class Texture:
+    """An image as it was loaded. `flipsheet.images` decodes it on first use."""
+
+    path: str
+    data: bytes = field(repr=False)
+    raw_size: Size | None = None
+    """Set where `data` is bare RGBA pixels that a reader drew, and not an image file."""
+    color_key: Color | None = None
+    """The colour that stands for transparency."""
+    premultiplied: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """One picture: a part of a texture, and its place on an upright, untrimmed canvas."""
+
+    name: str
+    texture: Texture
+    rect: Rect
+    """x, y, width and height as the pixels lie in the texture."""
+    size: Size
+    """The canvas."""
+    offset: tuple[int, int] = (0, 0)
+    """Where the upright pixels start on the canvas."""
+    pivot: Point = (0, 0)
+    rotation: int = 0
+    """How far clockwise the pixels were turned to store them: 0, 90, 180 or 270."""
+    mesh: tuple[Triangle, ...] = field(default=(), repr=False, hash=False)
+    """Triangles in the texture. If there are any, only what they cover belongs to the frame."""
+
+    @property
+    def trimmed_size(self) -> Size:
+        """The size of the stored pixels, upright."""
+        _, _, width, height = self.rect
+        return (height, width) if self.rotation % 180 else (width, height)

@@ -1,0 +1,28 @@
+"""How large an input may be. docs/limits.md lists these for users."""
+
+from typing import NamedTuple
+
+_MIB = 1024 * 1024
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+
+    def __str__(self) -> str:
+        return f"the limit of {self.most:,} {self.unit}"
+
+
+FILE_BYTES = Limit(128 * _MIB, "bytes in a file")
+TEXT_BYTES = Limit(16 * _MIB, "bytes of definition text")
+UNPACKED_BYTES = Limit(256 * _MIB, "decompressed bytes")
+NESTING = Limit(64, "levels of nesting")
+INSERTS = Limit(1_000, "inserted files")
+INSERT_DEPTH = Limit(16, "files inserted one within another")
+FRAMES = Limit(100_000, "frames")
+STEPS = Limit(200_000, "steps")
+REPEATS = Limit(1_000_000, "repeats")
+# A step's ticks must stay below 2**51, where the players' floats still count them exactly.
+STEP_SECONDS = Limit(1_000_000, "seconds in a step")
+PIXELS = Limit(8192 * 8192, "pixels")
+COORDINATE = Limit(1_000_000, "pixels from the origin")

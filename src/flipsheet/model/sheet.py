@@ -1,0 +1,103 @@
+"""A sheet: frames and animations by name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
+
+from flipsheet.model.animation import Animation
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
+from flipsheet.model.frame import Color, Frame, Point, Texture
+from flipsheet.model.frozen import EMPTY, freeze_fields
+from flipsheet.model.skin import ImageSource, Reskinner
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Look:
+    """How a new sprite starts out. A negative scale mirrors; rotation is clockwise degrees."""
+
+    position: Point = (0, 0)
+    scale: Point = (1, 1)
+    rotation: float = 0
+    tint: Color = (255, 255, 255)
+    opacity: int = 255
+    smooth: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sheet:
+    """Frames and animations by name, in file order. Immutable, so players share it."""
+
+    frames: Mapping[str, Frame]
+    animations: Mapping[str, Animation]
+    initial: str | None = None
+    """The animation that a new player starts with: the file's choice, else the first."""
+    _: KW_ONLY
+    warnings: tuple[Diagnostic, ...] = ()
+    look: Look = field(default_factory=Look)
+    files: tuple[str, ...] = ()
+    """Every file that was read to make it."""
+    # Each source's own animations, including those whose names a later source took.
+    _by_source: Mapping[str, Mapping[str, Animation]] = EMPTY
+
+    def __post_init__(self) -> None:
+        freeze_fields(self, "frames", "animations")
+        if self.initial is None:
+            object.__setattr__(self, "initial", next(iter(self.animations), None))
+
+    def __repr__(self) -> str:
+        return f"<Sheet: {len(self.frames)} frames, animations {list(self.animations)}>"
+
+    def with_image(self, image: ImageSource | Mapping[str, ImageSource]) -> Sheet:
+        """A skin: the same frames and animations, cut from another image of the same layout.
+
+        A sheet with several textures takes a mapping from their file names to the new images.
+        """
+        skin = Reskinner(textures_of(self), image)
+        return replace(
+            self,
+            frames={name: skin.frame(frame) for name, frame in self.frames.items()},
+            animations=skin.animations(self.animations),
+            _by_source={source: skin.animations(own) for source, own in self._by_source.items()},
+        )
+
+
+def frames_of(sheet: Sheet) -> Iterator[Frame]:
+    """Named frames, then those that animations show, which another source may own. May repeat."""
+    yield from sheet.frames.values()
+    seen_choices = set()
+    for animation in sheet.animations.values():
+        for step in animation.steps:
+            yield step.frame
+            if id(step.choices) not in seen_choices:
+                seen_choices.add(id(step.choices))
+                yield from step.choices
+
+
+def textures_of(sheet: Sheet) -> list[Texture]:
+    return list(dict.fromkeys(frame.texture for frame in frames_of(sheet)))
+
+
+def find_animation(sheet: Sheet, name: str, source: str | None = None) -> Animation | None:
+    """Bind a name within `source` first, then among the sheet's animations, then in any source."""
+    own = sheet._by_source.get(source or "", EMPTY)
+    for animations in (own, sheet.animations, *reversed(list(sheet._by_source.values()))):
+        if name in animations:
+            return animations[name]
+    return None
+
+
+def require_animation(sheet: Sheet, name: str | None) -> Animation:
+    """The animation that a program asks for by name, or for None the initial one."""
+    if name is None:
+        name = sheet.initial
+    if name is not None and name in sheet.animations:
+        return sheet.animations[name]
+    path = sheet.files[0] if sheet.files else None
+    if not sheet.animations:
+        raise FlipsheetError(Diagnostic("there are no animations to play", path, animation=name))
+    names = list(sheet.animations)
+    hint = did_you_mean(str(name), names) or (
+        f"; there are {', '.join(map(quoted, names[:10]))}{', ...' * (len(names) > 10)}"
+    )
+    raise FlipsheetError(Diagnostic(f"no animation named {quoted(name)}{hint}", path, None, name))
