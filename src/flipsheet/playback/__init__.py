@@ -1,0 +1,1 @@
+"""Turns time into frames and events. Internal: import from flipsheet."""

@@ -1,0 +1,285 @@
+"""The playback rules, in whole ticks. Player and Crowd are faster ways to follow them."""
+
+from bisect import bisect_right
+from dataclasses import replace
+from typing import NamedTuple
+
+from flipsheet.model.animation import Animation, Step
+from flipsheet.model.sheet import Sheet
+from flipsheet.playback.chance import MASK, pick
+from flipsheet.playback.track import Event, Track, successor_of, track_of
+
+MOST_EVENTS = 10_000
+
+
+class Shown(NamedTuple):
+    """What is on screen: an index into `animation.steps`, and one into that step's choices."""
+
+    animation: Animation
+    index: int  # type: ignore[assignment]
+    choice: int = 0
+
+
+class Trail:
+    """What an update went through."""
+
+    __slots__ = ("events", "spans")
+
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.spans: dict[tuple[Track, int, int], None] = {}
+
+    def enter(self, track: Track, start: int, end: int) -> None:
+        """Steps `start` up to `end` began."""
+        if start < end:
+            self.events += track.marks(start, end)
+            self.spans[track, start, end] = None
+
+    def loop(self, track: Track, passes: int) -> None:
+        """The cycle began again and ran to its end, `passes` times."""
+        if passes:
+            events = (track.looped, *track.marks(track.cycle_start, track.cycle_end))
+            self.events += events * min(passes, MOST_EVENTS // len(events) + 1)
+            self.spans[track, track.cycle_start, track.cycle_end] = None
+
+
+class Playhead:
+    """A place in a track, and how it moves."""
+
+    __slots__ = (
+        "before",
+        "finished",
+        "finishing",
+        "index",
+        "left",
+        "next",
+        "passes",
+        "seed",
+        "sheet",
+        "steps_before",
+        "track",
+        "unsent",
+    )
+
+    def __init__(self, sheet: Sheet, track: Track, seed: int) -> None:
+        self.sheet = sheet
+        self.seed = seed
+        self.next: Track | None = None
+        self.before: Shown | None = None  # What showed before this track began.
+        self.steps_before = 0  # How many steps earlier tracks showed, for random picks.
+        self.track = track
+        self.index = 0
+        self.left = 0.0  # Whole ticks to the step's end; Player counts down faster in a float.
+        self.passes = 0  # Completed passes of the cycle.
+        self.finishing = False
+        self.finished = False
+        self.unsent: int | None = None  # The first step whose marks wait for an update.
+        self._rewind(track.first)
+
+    @property
+    def ticks_into_step(self) -> int:
+        return self.track.steps[self.index].ticks - int(self.left)
+
+    @property
+    def ticks(self) -> int:
+        """Time since the track began."""
+        track = self.track
+        into_track = track.starts[self.index] - track.starts[track.first] + self.ticks_into_step
+        return max(0, into_track + self._extra_passes() * track.cycle_ticks)
+
+    def shown(self) -> Shown:
+        track = self.track
+        if self.finished and track.animation.restore and self.before:
+            return self.before
+        choices = len(track.steps[self.index].choices)
+        choice = pick(self.seed, self._step_count(), choices) if choices else 0
+        return Shown(track.animation, track.file_index(self.index), choice)
+
+    def step(self) -> Step:
+        step = self.track.steps[self.index]
+        return step_shown(self.shown()) if self.finished or step.choices else step
+
+    def play(self, track: Track, *, restart: bool, keep_phase: bool, interrupt: bool) -> None:
+        same_name = track.name == self.track.name
+        ending = not self.finished and (self.finishing or self.track.repeat is not None)
+        waits = ending and not interrupt
+        if same_name and (waits or not restart):
+            self._change_options(track.loop, track.reverse)
+        elif waits:
+            self.next = track
+        else:
+            if not same_name:
+                self.next = None
+            self._switch(track, keep_phase and not same_name)
+
+    def queue(self, track: Track | None) -> None:
+        if track and self.finished:
+            self._begin(track)
+        else:
+            self.next = track
+
+    def seek(self, ticks: int) -> None:
+        if ticks or self.unsent != self.track.first:
+            self._rewind(self.track.first)
+            self.advance(ticks)
+
+    def advance(self, ticks: int) -> Trail:
+        trail = Trail()
+        visits: dict[Track, tuple[int, int, int]] = {}
+        while not self.finished:
+            if self.unsent is not None:
+                trail.enter(self.track, self.unsent, self.index + 1)
+                self.unsent = None
+            spare = self._run(ticks, trail)
+            if spare is None:
+                break
+            ticks = spare
+            trail.events.append(self.track.finished(self.index))
+            successor, self.next = self.next or successor_of(self.sheet, self.track), None
+            if successor is None:
+                self.finished = True
+                break
+            self._begin(successor)
+            if successor in visits:
+                ticks = self._skip_laps(ticks, len(trail.events), *visits[successor])
+                visits.clear()
+            visits[successor] = (ticks, len(trail.events), self.steps_before)
+        del trail.events[:-MOST_EVENTS]
+        return trail
+
+    def _skip_laps(
+        self, ticks: int, events: int, ticks_then: int, events_then: int, steps_then: int
+    ) -> int:
+        """Successors came full circle: drop the laps whose events would not be returned anyway."""
+        lap_ticks = ticks_then - ticks
+        laps = max(0, ticks // lap_ticks - MOST_EVENTS // (events - events_then) - 1)
+        self.steps_before = (self.steps_before + laps * (self.steps_before - steps_then)) & MASK
+        return ticks - laps * lap_ticks
+
+    def _run(self, ticks: int, trail: Trail) -> int | None:
+        """Move within the track. Returns the ticks to spare if it ended."""
+        if ticks < self.left:
+            self.left -= ticks
+            return None
+        track, starts = self.track, self.track.starts
+        start = self.index + 1  # The first step that has not begun.
+        at = starts[start] + ticks - int(self.left)  # The time on the flat run of steps.
+        if self.finishing and self.index < track.cycle_start:
+            if at < starts[track.cycle_start]:
+                self._land(start, at, trail)
+                return None
+            trail.enter(track, start, track.cycle_start)
+            self.index = track.cycle_start - 1
+            start, at = track.cycle_end, at + track.cycle_ticks
+        elif self.index < track.cycle_end and at >= starts[track.cycle_end]:
+            trail.enter(track, start, track.cycle_end)
+            ended = (at - starts[track.cycle_start]) // track.cycle_ticks
+            repeat = 1 if self.finishing else track.repeat
+            if repeat is None or self.passes + ended < repeat:
+                trail.loop(track, ended - 1)
+                trail.events.append(track.looped)
+                self.passes += ended
+                self._land(track.cycle_start, at - ended * track.cycle_ticks, trail)
+                return None
+            again = max(0, repeat - self.passes - 1)
+            trail.loop(track, again)
+            self.passes += again + 1
+            self.index = track.cycle_end - 1
+            start, at = track.cycle_end, at - again * track.cycle_ticks
+        if at < starts[-1]:
+            self._land(start, at, trail)
+            return None
+        if start < len(track.steps):
+            trail.enter(track, start, len(track.steps))
+            self.index = len(track.steps) - 1
+        elif track.cycle_start <= self.index < track.cycle_end:
+            self.passes -= 1  # It rests in its last pass.
+        self.left = 0.0
+        return at - starts[-1]
+
+    def _land(self, start: int, at: int, trail: Trail) -> None:
+        self._place(at)
+        trail.enter(self.track, start, self.index + 1)
+
+    def _place(self, at: int) -> None:
+        self.index = bisect_right(self.track.starts, at) - 1
+        self.left = float(self.track.starts[self.index + 1] - at)
+
+    def _rewind(self, index: int) -> None:
+        self.passes = 0
+        self.finishing = self.finished = False
+        self.unsent = index
+        self._place(self.track.starts[index])
+
+    def _begin(self, track: Track) -> None:
+        self.before = self.shown()
+        self.steps_before = (self._step_count() + 1) & MASK
+        self.track = track
+        self._rewind(track.first)
+
+    def _switch(self, track: Track, keep_phase: bool) -> None:
+        old, had_unsent = self.track, self.unsent is not None
+        in_cycle = old.cycle_start <= self.index < old.cycle_end and not self.finished
+        phase = old.starts[self.index] + self.ticks_into_step - old.starts[old.cycle_start]
+        self._begin(track)
+        if keep_phase and in_cycle:
+            self._place(
+                track.starts[track.cycle_start] + phase * track.cycle_ticks // old.cycle_ticks
+            )
+            self.unsent = track.cycle_start if had_unsent and not phase else None
+
+    def _change_options(self, loop: bool | None, reverse: bool) -> None:
+        old = self.track
+        if (loop, reverse) == (old.loop, old.reverse):
+            return
+        at_start = not self.ticks and not self.finished
+        track = self.track = track_of(self.sheet, old.animation, loop, reverse)
+        if at_start and (reverse, track.first) != (old.reverse, old.first):
+            self._rewind(track.first)
+        elif reverse != old.reverse:
+            self._turn_round(old)
+        elif track.repeat != old.repeat:
+            self.finishing = False
+            if self.finished and track.repeat is None:
+                self._rewind(track.cycle_start)
+
+    def _turn_round(self, old: Track) -> None:
+        track = self.track
+        self.index = track.file_index(old.file_index(self.index))
+        if self.finished:
+            self.left = float(track.steps[self.index].ticks)
+        # As many passes lie ahead as lay behind.
+        passes = track.repeat or 1
+        if self.index < track.cycle_start:
+            self.passes = 0
+        elif self.index >= track.cycle_end:
+            self.passes = passes
+        else:
+            self.passes = max(0, passes - 1 - self.passes)
+        self.finishing = self.finished = False
+        self.unsent = None
+        if not self.left:
+            self._place(track.starts[self.index])
+
+    def _extra_passes(self) -> int:
+        """Passes made that the flat run of steps does not show; -1 if the cycle was skipped."""
+        return self.passes - (self.index >= self.track.cycle_end)
+
+    def _step_count(self) -> int:
+        extra_steps = self._extra_passes() * (self.track.cycle_end - self.track.cycle_start)
+        return (self.steps_before + self.index + extra_steps) & MASK
+
+
+def step_shown(shown: Shown, animation: Animation | None = None) -> Step:
+    """The step on screen; or its counterpart in another `animation`, whose last one stands in."""
+    animation = animation or shown.animation
+    index = shown.index
+    for steps in (animation.intro, animation.cycle, animation.outro):
+        if steps:
+            step = steps[min(index, len(steps) - 1)]
+            if index < len(steps):
+                break
+            index -= len(steps)
+    if step.choices:
+        return replace(step, frame=step.choices[shown.choice % len(step.choices)])
+    return step
