@@ -1,0 +1,51 @@
+"""Data-driven 2D sprite animation: many formats in, one exact player, any engine out."""
+
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from flipsheet.model.animation import Animation, Mark, Step
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+from flipsheet.model.frame import Box, Frame, Texture
+from flipsheet.model.sheet import Look, Sheet
+from flipsheet.playback.player import Player
+from flipsheet.playback.track import Event
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "Animation",
+    "Box",
+    "Diagnostic",
+    "Event",
+    "FlipsheetError",
+    "Frame",
+    "Library",
+    "Look",
+    "Mark",
+    "Player",
+    "Sheet",
+    "Step",
+    "Texture",
+    "load",
+    "loads",
+]
+
+if _TYPE_CHECKING:
+    from flipsheet.library.cache import Library
+    from flipsheet.library.loading import load, loads
+else:
+
+    def __getattr__(name: str) -> object:
+        """Import the heavy parts on first use; by plain statements, which a freezer can follow."""
+        if name == "Library":
+            from flipsheet.library.cache import Library as found  # noqa: N813
+        elif name == "load":
+            from flipsheet.library.loading import load as found
+        elif name == "loads":
+            from flipsheet.library.loading import loads as found
+        else:
+            raise AttributeError(f"module 'flipsheet' has no attribute {name!r}")
+        globals()[name] = found
+        return found
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

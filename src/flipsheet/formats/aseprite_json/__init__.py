@@ -1,0 +1,1 @@
+"""The aseprite_json format."""

@@ -1,0 +1,1 @@
+"""The cocos2d format."""

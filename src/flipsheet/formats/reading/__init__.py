@@ -1,0 +1,1 @@
+"""What every reader shares: files, text, JSON, XML, places for messages, and the result."""

@@ -1,0 +1,209 @@
+"""The one way to the disk: keeps within `root`, and remembers what it looked at."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from unicodedata import normalize
+
+from flipsheet.model import limits
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
+PathSource: TypeAlias = "str | os.PathLike[str] | Traversable"
+
+_DRIVE = re.compile(r"[A-Za-z]:/")
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A file or folder, on disk or among a package's resources. It need not exist."""
+
+    handle: Traversable = field(compare=False)
+    """Absolute, so that a change of working directory does not lose it."""
+    path: str = field(compare=False)
+    """As messages show it."""
+    key: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", os.path.normpath(str(self.handle)))
+
+    @staticmethod
+    def of(source: PathSource | Location) -> Location:
+        if isinstance(source, Location):
+            return source
+        if isinstance(source, str | os.PathLike):
+            return Location(Path(source).absolute(), os.fspath(source))
+        if not hasattr(source, "read_bytes"):
+            raise TypeError(f"expected a path or a resource handle, not {type(source).__name__}")
+        return Location(source, str(source))
+
+    @property
+    def name(self) -> str:
+        return os.path.basename(self.key)  # noqa: PTH119
+
+    @property
+    def parent(self) -> Location:
+        """At the top, itself."""
+        if isinstance(self.handle, Path) and self.handle.name == "..":
+            parent: Traversable = self.handle / ".."
+        else:
+            parent = getattr(self.handle, "parent", self.handle)
+        return Location(parent, os.path.normpath(f"{self.path}/.."))
+
+    def join(self, name: str) -> Location:
+        """Follow a path as a file wrote it, with either kind of slash."""
+        name = name.replace("\\", "/")
+        if isinstance(self.handle, Path) and (name.startswith("/") or _DRIVE.match(name)):
+            return Location.of(name)
+        location = self
+        for part in name.split("/"):
+            if part == "..":
+                location = location.parent
+            elif part not in ("", "."):
+                path = os.path.normpath(f"{location.path}/{part}")
+                location = Location(location.handle.joinpath(part), path)
+        return location
+
+    def upwards(self) -> list[Location]:
+        """This folder and each one above it."""
+        folders = [self]
+        while (parent := folders[-1].parent) != folders[-1]:
+            folders.append(parent)
+        return folders
+
+
+Stamp: TypeAlias = tuple[int, int, int, int] | None
+"""Times of change, size and inode; None for what is absent."""
+
+
+def stamp_of(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+class Sighting(NamedTuple):
+    """How a path on disk was when a load looked at it."""
+
+    stamp: Stamp
+    time_ns: int
+    digest: int | None = None
+    """The hash of its bytes, if they were read."""
+
+
+class Files:
+    """Serves one load."""
+
+    def __init__(self, root: Location | None = None) -> None:
+        self.root = root
+        self.read_so_far: dict[Location, bytes] = {}
+        self.sightings: dict[Path, Sighting] = {}
+        self.missed: set[str] = set()
+        """The paths that were looked for in vain."""
+        self._listings: dict[Location, dict[str, Location]] = {}
+
+    def allows(self, location: Location) -> bool:
+        if self.root is None:
+            return True
+        try:
+            return _real(location).is_relative_to(_real(self.root))
+        except (OSError, ValueError, RuntimeError):
+            return False
+
+    def is_file(self, location: Location) -> bool:
+        """Whether it is a regular file that may be read."""
+        try:
+            found = self.allows(location) and location.handle.is_file()
+        except (OSError, ValueError):
+            return False
+        if not found:
+            self.missed.add(location.path)
+            self._note(location)  # If it appears, a reload must look again.
+        return found
+
+    def is_folder(self, location: Location) -> bool:
+        try:
+            return self.allows(location) and location.handle.is_dir()
+        except (OSError, ValueError):
+            return False
+
+    def children(self, folder: Location) -> list[Location]:
+        """What a folder holds, by name. A reload follows changes to the list."""
+        self._note(folder)
+        return self._list(folder)
+
+    def in_any_case(self, folder: Location, name: str) -> Location | None:
+        """The file that `name` finds from `folder` on a disk that ignores letter case."""
+        for part in name.replace("\\", "/").split("/"):
+            exact = folder.join(part)
+            if self.is_folder(exact):
+                folder = exact
+                continue
+            if folder not in self._listings:
+                self._listings[folder] = {_fold(each.name): each for each in self._list(folder)}
+            if _fold(part) not in self._listings[folder]:
+                return None
+            folder = self._listings[folder][_fold(part)]
+        return folder if self.is_file(folder) else None
+
+    def read(self, location: Location) -> bytes:
+        if location not in self.read_so_far:
+            self.read_so_far[location] = self._read(location)
+        return self.read_so_far[location]
+
+    def _read(self, location: Location) -> bytes:
+        def refuse(cause: str) -> FlipsheetError:
+            return FlipsheetError(Diagnostic(cause, location.path))
+
+        if self.root and not self.allows(location):
+            raise refuse(f"this is outside the root folder, {self.root.path}")
+        sighting = self._note(location)  # Before reading, so that a write under way shows later.
+        if not self.is_file(location):
+            exists = sighting and sighting.stamp
+            raise refuse("this is not a regular file" if exists else "there is no such file")
+        try:
+            with location.handle.open("rb") as file:
+                # Asking for the limit outright would allocate it.
+                data = file.read(1 << 20)
+                if len(data) == 1 << 20:
+                    data += file.read(limits.FILE_BYTES.most + 1 - len(data))
+        except Exception as error:  # A zip's handle has errors of its own.
+            raise refuse(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        if len(data) > limits.FILE_BYTES.most:
+            raise refuse(f"this file is past {limits.FILE_BYTES}")
+        if sighting and isinstance(location.handle, Path):
+            self.sightings[location.handle] = sighting._replace(digest=hash(data))
+        return data
+
+    def _list(self, folder: Location) -> list[Location]:
+        try:
+            names = (
+                [each.name for each in folder.handle.iterdir()] if self.is_folder(folder) else []
+            )
+        except OSError:
+            return []
+        return [folder.join(name) for name in sorted(names)]
+
+    def _note(self, location: Location) -> Sighting | None:
+        path = location.handle
+        if not isinstance(path, Path) or not self.allows(location):
+            return None
+        return self.sightings.setdefault(path, Sighting(stamp_of(path), time.time_ns()))
+
+
+def _real(location: Location) -> Path:
+    return location.handle.resolve() if isinstance(location.handle, Path) else Path(location.key)
+
+
+def _fold(name: str) -> str:
+    # macOS stores accented names decomposed.
+    return normalize("NFC", name).casefold()

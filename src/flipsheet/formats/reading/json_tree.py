@@ -1,0 +1,68 @@
+"""JSON text to a tree that keeps repeated keys and can find a value's line."""
+
+import json
+import re
+from functools import cache
+from typing import Any
+
+from flipsheet.formats.reading.report import Line
+from flipsheet.formats.reading.text import line_at, plain_spaces, syntax_hint
+from flipsheet.formats.reading.tree import Address, Node, RepeatedKeys, Tree
+from flipsheet.model import limits
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}\[\],]|[^\s{}\[\],:"]+', re.DOTALL)
+
+
+def parse_json(text: str, file: Line) -> Node:
+    text = plain_spaces(text)
+    try:
+        # Not strict, because Aseprite writes tabs and newlines into strings as they are.
+        value = json.loads(text, strict=False, object_pairs_hook=_table)
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg[0].lower()}{error.msg[1:]}".removesuffix(" at")
+        raise Line(file.report, file.path, error.lineno).error(
+            f"this is not valid JSON: {cause} at column {error.colno}"
+            + syntax_hint(text, error.lineno)
+        ) from None
+    except RecursionError:
+        raise file.error(f"this file is past {limits.NESTING}") from None
+    except ValueError:
+        raise file.error("this is not valid JSON: a number has too many digits") from None
+
+    offsets = cache(lambda: _offsets(text))
+
+    def locate(address: Address) -> tuple[str, int | None]:
+        while address and address not in offsets():
+            address = address[:-1]
+        return file.path, line_at(text, offsets().get(address, 0))
+
+    return Tree(file.report, locate).root(value)
+
+
+def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = dict(pairs)
+    return table if len(table) == len(pairs) else RepeatedKeys(pairs)
+
+
+def _offsets(text: str) -> dict[Address, int]:
+    """Where each key and list item starts in valid JSON. Only a message needs this second pass."""
+    deepest = 8  # No format's messages point deeper, and long addresses cost memory.
+    offsets: dict[Address, int] = {}
+    address: list[str | int] = []
+    starts_member = False
+    for match in _TOKEN.finditer(text):
+        token = match[0]
+        if token in "}]":
+            address.pop()
+        elif token == ",":
+            if isinstance(address[-1], int):
+                address[-1] += 1
+        elif starts_member or not address:
+            if address and isinstance(address[-1], str):
+                address[-1] = json.loads(token, strict=False) if "\\" in token else token[1:-1]
+            if len(address) <= deepest:
+                offsets[tuple(address)] = match.start()
+        if token in "{[":
+            address.append("" if token == "{" else 0)
+        starts_member = token in "{[,"
+    return offsets

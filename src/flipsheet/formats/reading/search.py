@@ -1,0 +1,61 @@
+"""Finds the files that a file names, though it was written on another machine."""
+
+from collections.abc import Iterator, Sequence
+
+from flipsheet.formats.reading.files import Files, Location
+from flipsheet.formats.reading.report import Place
+from flipsheet.model.diagnostics import quoted
+
+IMAGE_SUFFIXES = (
+    *(".png", ".webp", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".apng"),
+    *(".pvr.ccz", ".pvr.gz", ".pvr"),
+)
+_LONGEST_PATH = 1_000
+
+
+def find_named(
+    files: Files, name: str, folders: Sequence[Location], place: Place
+) -> Location | None:
+    """`name` in the first folder that has it; else, with a warning, the nearest thing to it."""
+    if not name or len(name) > _LONGEST_PATH:
+        return None
+    for folder in folders:
+        if files.is_file(location := folder.join(name)):
+            return location
+    found = next(_near(files, name, folders), None)
+    if found:
+        warn_of_departure(place, name, found)
+    return found
+
+
+def find_image_called(files: Files, stem: str, folder: Location) -> Location | None:
+    """The image that has the name `stem`, whatever its suffix."""
+    if len(stem) > _LONGEST_PATH:
+        return None
+    names = [stem + suffix for suffix in IMAGE_SUFFIXES]
+    exact = (location for name in names if files.is_file(location := folder.join(name)))
+    in_any_case = (found for name in names if (found := files.in_any_case(folder, name)))
+    return next(exact, None) or next(in_any_case, None)
+
+
+def warn_of_departure(place: Place, name: str, found: Location) -> None:
+    place.warn(f"there is no {quoted(name)}; using {quoted(found.path)}")
+
+
+def why_missing(files: Files, name: str, folder: Location, what: str) -> str:
+    if files.root and len(name) <= _LONGEST_PATH and not files.allows(folder.join(name)):
+        return f"{what} {quoted(name)} is outside the root folder, {files.root.path}"
+    return f"{what} {quoted(name)} is missing"
+
+
+def _near(files: Files, name: str, folders: Sequence[Location]) -> Iterator[Location]:
+    """The name in another letter case, then with fewer and fewer of its folders."""
+    parts = name.strip().replace("\\", "/").split("/")
+    for start in range(len(parts)):
+        if parts[start]:
+            for folder in folders if start == 0 else folders[:1]:
+                tail = "/".join(parts[start:])
+                if files.is_file(exact := folder.join(tail)):
+                    yield exact
+                elif found := files.in_any_case(folder, tail):
+                    yield found

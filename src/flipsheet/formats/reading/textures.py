@@ -1,0 +1,72 @@
+"""Finds a source's images, and makes one Texture of each."""
+
+from collections.abc import Sequence
+from typing import Any
+from weakref import WeakValueDictionary
+
+from flipsheet.formats.reading.files import Files, Location
+from flipsheet.formats.reading.report import Place
+from flipsheet.formats.reading.search import (
+    find_image_called,
+    find_named,
+    warn_of_departure,
+    why_missing,
+)
+from flipsheet.model.diagnostics import quoted
+from flipsheet.model.frame import Color, Size, Texture
+
+_alive: WeakValueDictionary[tuple[Any, ...], Texture] = WeakValueDictionary()
+
+
+def shared_texture(
+    path: str,
+    data: bytes,
+    raw_size: Size | None = None,
+    color_key: Color | None = None,
+    premultiplied: bool = False,
+) -> Texture:
+    """An unchanged image keeps its Texture from load to load, so it is decoded only once."""
+    fields = (path, data, raw_size, color_key, premultiplied)
+    return _alive.setdefault(fields, Texture(*fields))
+
+
+class ImageFinder:
+    """The rule for finding one definition file's images."""
+
+    def __init__(self, files: Files, folder: Location | None, stem: str | None) -> None:
+        self._files = files
+        self._folder = folder
+        self._stem = stem
+        self._found: dict[tuple[str | None, tuple[Location, ...]], Location | None] = {}
+
+    def find(self, name: str | None, folders: Sequence[Location], place: Place) -> Location | None:
+        key = (name, tuple(folders))
+        if key not in self._found:
+            self._found[key] = self._search(name, folders, place)
+        return self._found[key]
+
+    def why_missing(self, name: str | None) -> str:
+        if name and self._folder:
+            return why_missing(self._files, name, self._folder, "the image")
+        if name:
+            return f"the image {quoted(name)} cannot be found without base= or image="
+        beside = f", and there is no {quoted(self._stem + '.png')} beside it" if self._stem else ""
+        return f"the image is missing: this file names none{beside}; give one with image= (--image)"
+
+    def _search(
+        self, name: str | None, folders: Sequence[Location], place: Place
+    ) -> Location | None:
+        if name and (found := find_named(self._files, name, folders, place)):
+            return found
+        if self._folder is None:
+            return None
+        # Some exporters leave the suffix off.
+        stems = [name] if name and "." not in name[-5:] else []
+        # The file's own stem can stand in for one image only, or a later page would be wrong.
+        stems += [self._stem] if self._stem and not self._found else []
+        for stem in stems:
+            if found := find_image_called(self._files, stem, self._folder):
+                if name:
+                    warn_of_departure(place, name, found)
+                return found
+        return None

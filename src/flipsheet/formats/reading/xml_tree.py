@@ -1,0 +1,94 @@
+"""XML text to elements, mending the faults that engines overlook."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.parsers import expat
+
+from flipsheet.formats.reading.report import Line
+from flipsheet.formats.reading.text import line_at, plain_spaces, syntax_hint
+from flipsheet.formats.reading.tree import Node, Tree
+
+_ROOT = re.compile(r"(?:\s+|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>]*>)*+<([A-Za-z_][\w.:-]*)", re.DOTALL)
+_ENTITY = re.compile(r"<!ENTITY", re.IGNORECASE)
+_MENDABLE = re.compile(
+    r"(?P<kept><!\[CDATA\[.*?(?:\]\]>|\Z))"
+    r"|(?P<comment><!--.*?(?:-->|\Z))"
+    r"|(?P<ampersand>&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);))"
+    r"|(?P<tag><[^<>\x80-\U0010ffff]*+[^<>]++>)",
+    re.DOTALL,
+)
+
+
+def root_tag(text: str) -> str | None:
+    """The root element's name, found without parsing; None if this is not XML."""
+    match = _ROOT.match(text)
+    return match[1] if match else None
+
+
+class XmlDocument:
+    def __init__(self, text: str, file: Line) -> None:
+        self._file = file
+        if entity := _ENTITY.search(text):
+            raise self._at(line_at(text, entity.start())).error(
+                "XML entity declarations are refused, since they can expand without limit"
+            )
+        # Nothing before the root matters once the text is decoded, and that part has most faults.
+        root = _ROOT.match(text)
+        start = root.start(1) - 1 if root else 0
+        self._text = "\n" * text.count("\n", 0, start) + text[start:]
+        try:
+            self.root = fromstring(self._text)
+        except (ParseError, ValueError):
+            self._text = _mend(self._text, root[1] if root else "")
+            self.root = self._parse_mended()
+
+    def line(self, element: Element) -> int | None:
+        return self._lines.get(element)
+
+    def attributes(self, element: Element, animation: str | None = None) -> Node:
+        """The element's attributes, as a table that is also the element's place for messages."""
+        tree = Tree(self._file.report, lambda _: (self._file.path, self.line(element)))
+        return Node(tree, element.attrib, tree.root({}), element.tag, animation)
+
+    def _parse_mended(self) -> Element:
+        try:
+            return fromstring(self._text)
+        except ParseError as error:
+            line = error.position[0]
+            cause = expat.ErrorString(error.code) + syntax_hint(self._text, line)
+            raise self._at(line).error(f"this is not valid XML: {cause}") from None
+        except ValueError:
+            raise self._file.error("this is not valid XML: it has broken characters") from None
+
+    def _at(self, line: int) -> Line:
+        return Line(self._file.report, self._file.path, line)
+
+    @cached_property
+    def _lines(self) -> dict[Element, int]:
+        """A second pass, which only a message needs: ElementTree is fast but keeps no lines."""
+        lines: list[int] = []
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = lambda *_: lines.append(parser.CurrentLineNumber)
+        with suppress(expat.ExpatError):
+            parser.Parse(self._text, True)
+        return dict(zip(self.root.iter(), lines, strict=False))
+
+
+def _mend(text: str, root: str) -> str:
+    """Drop comments and what follows the root, and escape bare ampersands. Lines stay in place."""
+    text = _MENDABLE.sub(_mend_part, text)
+    closing = text.find(f"</{root}>")
+    nests = text.find(f"<{root}", text.find("<") + 1, max(0, closing)) >= 0
+    if nests:
+        closing = text.rfind(f"</{root}>")
+    return text if closing < 0 else f"{text[:closing]}</{root}>"
+
+
+def _mend_part(match: re.Match[str]) -> str:
+    if match.lastgroup == "comment":
+        return "\n" * match[0].count("\n")
+    if match.lastgroup == "tag":
+        return "<" + _MENDABLE.sub(_mend_part, plain_spaces(match[0][1:]))
+    return "&amp;" if match.lastgroup == "ampersand" else match[0]

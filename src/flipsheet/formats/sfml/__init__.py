@@ -1,0 +1,1 @@
+"""SFML animatedsprite text: `animation Name` lines, each followed by its settings."""

@@ -1,0 +1,1 @@
+"""Loading, merging, saving and reloading. Internal: import from flipsheet."""

@@ -1,0 +1,188 @@
+"""`Library`: the changeable cache of frames and animations, which reloads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+from weakref import WeakSet
+
+from flipsheet.formats.reading.files import Files, Location, PathSource
+from flipsheet.library.merging import Part, bind, merge
+from flipsheet.library.reading import Reading, Request, location_or_dictionary, make_request, read
+from flipsheet.library.views import View, decode_new_textures
+from flipsheet.library.watching import Watch
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, log, quoted
+from flipsheet.model.sheet import Sheet
+
+
+class UnknownSourceError(FlipsheetError, KeyError):
+    """The library holds no such source."""
+
+
+@dataclass(slots=True)
+class _Entry:
+    request: Request
+    reading: Reading
+    watch: Watch
+    view: View
+    problems: tuple[Diagnostic, ...] = ()
+    """Why the files as they are now cannot replace `reading`."""
+
+
+class Library(View):
+    """Sources that can be added, removed and reloaded while players and sprites follow.
+
+    It has a Sheet's attributes, and takes `load`'s options, which are also `add`'s defaults.
+    """
+
+    def __init__(
+        self,
+        *sources: PathSource | Mapping[str, Any],
+        image: PathSource | bytes | None = None,
+        format: str | None = None,
+        fps: float = 12,
+        layers: str | Iterable[str] | None = None,
+        root: PathSource | None = None,
+        strict: bool = False,
+    ) -> None:
+        super().__init__(Sheet({}, {}), WeakSet())
+        self._options: dict[str, Any] = {"image": image, "format": format, "fps": fps}
+        self._options |= {"layers": layers, "root": root, "strict": strict}
+        self._entries: dict[str, _Entry] = {}
+        self._numbers = count(1)
+        self._add(sources, self._options)
+
+    def __repr__(self) -> str:
+        return f"<Library of {[entry.reading.path for entry in self._entries.values()]}>"
+
+    def __getitem__(self, key: PathSource) -> View:
+        """A live view of one source, whose names no other source hides."""
+        return self._entries[self._known(key)].view
+
+    def __contains__(self, key: PathSource) -> bool:
+        return str(key) in self._entries or Location.of(key).key in self._entries
+
+    def __iter__(self) -> Iterator[str]:
+        """The keys, in the order of adding."""
+        return iter(list(self._entries))
+
+    def add(self, source: PathSource | Mapping[str, Any], **options: Any) -> PathSource:
+        """Add a file or a dictionary, and return its key. A path is its own key.
+
+        It takes the options of `loads`. If the source is refused, nothing changes.
+        """
+        (key,) = self._add([source], self._options | options)
+        return key if isinstance(source, Mapping) else source
+
+    def remove(self, key: PathSource) -> None:
+        """Forget a source. Its view keeps what it last had."""
+        del self._entries[self._known(key)]
+        self._swap(bind([entry.reading for entry in self._entries.values()]))
+
+    def reload(self) -> bool:
+        """Follow changes to the files, and say whether there were any. Call it every frame.
+
+        A broken file raises nothing: the last good version stays, with the problem in `warnings`.
+        """
+        changed = [key for key, entry in self._entries.items() if entry.watch.changed()]
+        swapped = bool(changed) and self._reload(changed)
+        if self._skins:
+            swapped |= sum(skin._reload() for skin in list(self._skins)) > 0
+        return swapped
+
+    def _add(
+        self, sources: Iterable[PathSource | Mapping[str, Any]], options: Mapping[str, Any]
+    ) -> list[str]:
+        added: dict[str, _Entry] = {}
+        for source in sources:
+            request = make_request(location_or_dictionary(source), **options)
+            what, files = request.what, Files(request.root)
+            key = what.key if isinstance(what, Location) else f"<data {next(self._numbers)}>"
+            reading = read(request, key, files)
+            known = self._entries.get(key)
+            view = known.view if known else View(Sheet({}, {}), self._skins)
+            added[key] = _Entry(request, reading, Watch(files.sightings), view)
+        entries = self._entries | added
+        parts = bind([entry.reading for entry in entries.values()])
+        for part in parts:
+            entry = added.get(part.reading.key)
+            if entry and (refusal := part.refusal(strict=entry.request.strict)):
+                raise refusal
+        self._entries = entries
+        self._swap(parts)
+        return list(added)
+
+    def _reload(self, changed: list[str]) -> bool:
+        # A source that was refused for another's sake may be healed by this change.
+        keys = [key for key, entry in self._entries.items() if key in changed or entry.problems]
+        earlier = {problem for entry in self._entries.values() for problem in entry.problems}
+        fresh = {key: reading for key in keys if (reading := self._read_again(key))}
+        while fresh:
+            parts = bind([fresh.get(key, entry.reading) for key, entry in self._entries.items()])
+            refused = [part for part in parts if part.reading.key in fresh and self._refuses(part)]
+            if not refused:
+                for key, reading in fresh.items():
+                    self._entries[key].reading, self._entries[key].problems = reading, ()
+                self._swap(parts)
+                return True
+            for part in refused:
+                del fresh[part.reading.key]
+        self._show_problems(instead_of=earlier)
+        return False
+
+    def _read_again(self, key: str) -> Reading | None:
+        entry = self._entries[key]
+        files = Files(entry.request.root)
+        try:
+            reading = read(entry.request, key, files)
+            # Editors save by deleting and renaming; what a search finds meanwhile is not the file.
+            for path in entry.reading.files:
+                if path in files.missed and path not in reading.files:
+                    raise FlipsheetError(Diagnostic("there is no such file", path))
+        except FlipsheetError as error:
+            entry.problems = error.errors
+            return None
+        finally:
+            entry.watch = Watch(files.sightings)
+        return reading
+
+    def _refuses(self, part: Part) -> bool:
+        entry = self._entries[part.reading.key]
+        try:
+            if refusal := part.refusal(strict=entry.request.strict):
+                raise refusal
+            if entry.view.animations and not part.animations:
+                raise FlipsheetError(Diagnostic("no animations are left", part.reading.path))
+            decode_new_textures(merge([part]), self._sheet)
+        except FlipsheetError as error:
+            entry.problems = error.errors
+            return True
+        return False
+
+    def _swap(self, parts: list[Part]) -> None:
+        logged = set(self.warnings)
+        losses: list[Diagnostic] = []
+        for part in parts:
+            entry = self._entries[part.reading.key]
+            own_losses = entry.view._publish(merge([part], among=parts))
+            entry.view._notices = (*own_losses, *entry.problems)
+            losses += entry.view._notices
+        self._notices = tuple(dict.fromkeys([*self._publish(merge(parts)), *losses]))
+        log(warning for warning in self.warnings if warning not in logged)
+
+    def _show_problems(self, instead_of: set[Diagnostic]) -> None:
+        logged = set(self.warnings)
+        entries = self._entries.values()
+        for view, own in [(self, list(entries)), *((entry.view, [entry]) for entry in entries)]:
+            kept = (notice for notice in view._notices if notice not in instead_of)
+            view._notices = (*kept, *(problem for entry in own for problem in entry.problems))
+        log(warning for warning in self.warnings if warning not in logged)
+
+    def _known(self, key: PathSource) -> str:
+        if key not in self:
+            paths = [entry.reading.path for entry in self._entries.values()]
+            hint = did_you_mean(str(key), paths)
+            raise UnknownSourceError(f"the library has no source {quoted(key)}{hint}")
+        return key if isinstance(key, str) and key in self._entries else Location.of(key).key

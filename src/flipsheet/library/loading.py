@@ -1,0 +1,84 @@
+"""`load` and `loads`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from flipsheet.formats.reading.files import Location, PathSource
+from flipsheet.library.merging import Part, bind, merge
+from flipsheet.library.reading import Request, location_or_dictionary, make_request, read
+from flipsheet.model.diagnostics import log
+
+if TYPE_CHECKING:
+    from flipsheet.model.sheet import Sheet
+
+
+def load(
+    *sources: PathSource | Mapping[str, Any],
+    image: PathSource | bytes | None = None,
+    format: str | None = None,
+    fps: float = 12,
+    layers: str | Iterable[str] | None = None,
+    root: PathSource | None = None,
+    strict: bool = False,
+) -> Sheet:
+    """Read files of any known format, and merge them into one Sheet.
+
+    image: the image to cut frames from, in place of the one that the file names.
+    format: the format's name, where the content should not decide.
+    fps: the rate where neither a file nor its format gives one.
+    layers: the layers of an Aseprite file to draw, in place of the visible ones.
+    root: a folder outside which nothing is read.
+    strict: raise the first warning.
+
+    Raises FlipsheetError for a file that cannot be used.
+    """
+    if not sources:
+        raise TypeError("load() needs at least one source")
+    options: dict[str, Any] = {"image": image, "format": format, "fps": fps, "layers": layers}
+    return _load(
+        [
+            make_request(location_or_dictionary(source), root=root, strict=strict, **options)
+            for source in sources
+        ]
+    )
+
+
+def loads(
+    data: str | bytes | Mapping[str, Any],
+    *,
+    base: PathSource | None = None,
+    image: PathSource | bytes | None = None,
+    format: str | None = None,
+    fps: float = 12,
+    layers: str | Iterable[str] | None = None,
+    root: PathSource | None = None,
+    strict: bool = False,
+) -> Sheet:
+    """Like `load`, for text, bytes or a parsed dictionary. The files it names lie in `base`."""
+    if isinstance(data, bytearray | memoryview):
+        data = bytes(data)
+    if not isinstance(data, str | bytes | Mapping):
+        raise TypeError(f"loads() takes text, bytes or a dictionary, not {type(data).__name__}")
+    options: dict[str, Any] = {"image": image, "format": format, "fps": fps, "layers": layers}
+    return _load([make_request(data, base=base, root=root, strict=strict, **options)])
+
+
+def load_parts(requests: Sequence[Request]) -> list[Part]:
+    """Read and bind. A path that is given twice is read once."""
+    by_key = {
+        request.what.key if isinstance(request.what, Location) else f"<data {number}>": request
+        for number, request in enumerate(requests, 1)
+    }
+    parts = bind([read(request, key) for key, request in by_key.items()])
+    for part, request in zip(parts, by_key.values(), strict=True):
+        if refusal := part.refusal(strict=request.strict):
+            raise refusal
+    return parts
+
+
+def _load(requests: Sequence[Request]) -> Sheet:
+    sheet = merge(load_parts(requests))
+    log(sheet.warnings)
+    return sheet

@@ -1,0 +1,92 @@
+"""Reads one source, apart from any other."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.files import Files, Location, PathSource
+from flipsheet.formats.reading.report import Report
+from flipsheet.formats.reading.source import Content, Context, Options, Source
+from flipsheet.formats.table import read_any
+from flipsheet.model.diagnostics import Diagnostic
+from flipsheet.model.limits import Limit
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """What to read, and how."""
+
+    what: Location | Content
+    options: Options
+    root: Location | None
+    base: Location | None
+    strict: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    """A source that was read. Its names are not bound yet."""
+
+    key: str
+    path: str
+    contents: Contents
+    warnings: tuple[Diagnostic, ...]
+    files: tuple[str, ...]
+    default_ticks: int
+    report: Report
+    spent: Mapping[Limit, int]
+    """What reading used of the limits, which each binding starts from."""
+
+
+def make_request(
+    what: Location | Content,
+    *,
+    base: "PathSource | None" = None,
+    image: "PathSource | bytes | None" = None,
+    format: str | None = None,
+    fps: float = 12,
+    layers: str | Iterable[str] | None = None,
+    root: "PathSource | None" = None,
+    strict: bool = False,
+) -> Request:
+    if not 0 < fps < math.inf:
+        raise ValueError(f"fps must be finite and more than 0, not {fps!r}")
+    options = Options(
+        image if image is None or isinstance(image, bytes) else Location.of(image),
+        format,
+        fps,
+        None if layers is None else (layers,) if isinstance(layers, str) else tuple(layers),
+    )
+    return Request(what, options, _location(root), _location(base), strict)
+
+
+def location_or_dictionary(source: "PathSource | Mapping[str, Any]") -> Location | Content:
+    return source if isinstance(source, Mapping) else Location.of(source)
+
+
+def open_source(request: Request, files: Files) -> Source:
+    context = Context(files, Report(), read_any)
+    what = request.what
+    if not isinstance(what, Location):
+        return Source(context, request.options, what, location=None, folder=request.base)
+    content = b"" if files.is_folder(what) else files.read(what)
+    return Source(context, request.options, content, location=what)
+
+
+def read(request: Request, key: str, files: Files | None = None) -> Reading:
+    """`files` keeps what was looked at, even if the source is refused."""
+    files = files or Files(request.root)
+    source = open_source(request, files)
+    report = source.report
+    with report.refusing():
+        contents = read_any(source)
+    paths = tuple(location.path for location in files.read_so_far)
+    warnings = tuple(report.take_warnings())
+    ticks = source.default_ticks
+    return Reading(key, source.path, contents, warnings, paths, ticks, report, dict(report.spent))
+
+
+def _location(source: "PathSource | None") -> Location | None:
+    return None if source is None else Location.of(source)
