@@ -37,15 +37,14 @@ else:
     def __getattr__(name: str) -> object:
         """Import the heavy parts on first use; by plain statements, which a freezer can follow."""
         if name == "Library":
-            from flipsheet.library.cache import Library as found  # noqa: N813
-        elif name == "load":
-            from flipsheet.library.loading import load as found
-        elif name == "loads":
-            from flipsheet.library.loading import loads as found
-        else:
-            raise AttributeError(f"module 'flipsheet' has no attribute {name!r}")
-        globals()[name] = found
-        return found
+            from flipsheet.library import cache
+
+            return cache.Library
+        if name in ("load", "loads"):
+            from flipsheet.library import loading
+
+            return getattr(loading, name)
+        raise AttributeError(f"module 'flipsheet' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]
