@@ -15,6 +15,7 @@ from flipsheet.formats.libgdx import reader as libgdx
 from flipsheet.formats.native import reader as native
 from flipsheet.formats.phaser import reader as phaser
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.sfml import reader as sfml
 from flipsheet.formats.sparrow import reader as sparrow
@@ -61,10 +62,6 @@ FORMATS = (
 
 # These say nothing of the format, since all kinds of file have them.
 _COMMON_SUFFIXES = {".txt", ".json", ".xml", ".ini", ".toml", ".tres", ".tscn", ".tmx", ".tmj"}
-
-
-class UnknownFormatError(FlipsheetError):
-    """The file is in none of the formats."""
 
 
 def format_named(name: str) -> Format:

@@ -17,6 +17,10 @@ _MOST_ERRORS = 50
 _MOST_WARNINGS = 1_000
 
 
+class UnknownFormatError(FlipsheetError):
+    """The file is no sheet at all, rather than a faulty one. A folder's survey skips it."""
+
+
 class Report:
     """The problems of one source and the files that it pulls in, and its use of the limits."""
 
@@ -55,6 +59,8 @@ class Report:
         try:
             yield
         except FlipsheetError as error:
+            if isinstance(error, UnknownFormatError) and not self.errors:
+                raise
             self.errors += error.errors
         if self.errors:
             errors, self.errors = self.errors, []

@@ -1,0 +1,99 @@
+"""Draws pictures onto as few, and as small, pages as it can."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from flipsheet.images.decoding import check_pixels
+from flipsheet.images.packing import pack
+from flipsheet.model.diagnostics import FlipsheetError
+from flipsheet.model.frame import Rect
+
+_USUAL_MAX_SIZE = 4096  # What every graphics card takes.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Layout:
+    trim: bool = True
+    rotation: int = 0
+    """How far clockwise a picture may be turned to fit better: 0, 90 or 270."""
+    padding: int = 0
+    """Clear pixels between pictures."""
+    extrude: int = 0
+    """How many times each picture's edge is repeated outwards, against bleeding."""
+    max_size: int | None = None
+    """A page's longest side. None is 4096, or more if a picture needs it."""
+    power_of_two: bool = False
+    thorough: bool = False
+    """Try several page shapes: tighter, and slower."""
+
+
+class Placement(NamedTuple):
+    """Where a picture went. The last three are a Frame's fields."""
+
+    page: int
+    rect: Rect
+    offset: tuple[int, int]
+    rotation: int
+
+
+class Atlas(NamedTuple):
+    pages: list[Image.Image]
+    placements: list[Placement]
+    """One for each picture, in order."""
+
+
+def build_atlas(pictures: Iterable[Image.Image], layout: Layout | None = None) -> Atlas:
+    """Pack RGBA pictures. Equal ones share their pixels; a blank one is trimmed to one pixel."""
+    layout = layout or Layout()
+    numbers: dict[tuple[tuple[int, int], bytes], int] = {}
+    uses = []
+    for picture in pictures:
+        box = (picture.getbbox() or (0, 0, 1, 1)) if layout.trim else (0, 0, *picture.size)
+        art = picture.crop(box)
+        uses.append((numbers.setdefault((art.size, art.tobytes()), len(numbers)), box[:2]))
+    arts = [Image.frombuffer("RGBA", size, data, "raw", "RGBA", 0, 1) for size, data in numbers]
+
+    edge = layout.extrude
+    sizes = [(art.width + 2 * edge, art.height + 2 * edge) for art in arts]
+    packed = pack(
+        sizes,
+        _max_size(layout, max(map(max, sizes), default=0)),
+        gap=layout.padding,
+        rotate=bool(layout.rotation),
+        power_of_two=layout.power_of_two,
+        thorough=layout.thorough,
+    )
+    pages: list[Image.Image] = []
+    places = {}
+    for size, spots in packed:
+        check_pixels(size, None, "the atlas")
+        page = Image.new("RGBA", size)
+        for number, (x, y, width, height) in spots.items():
+            rotation = 0 if (width, height) == sizes[number] else layout.rotation
+            art = arts[number].rotate(-rotation, expand=True) if rotation else arts[number]
+            page.paste(_extruded(art, edge), (x, y))
+            places[number] = (len(pages), (x + edge, y + edge, *art.size), rotation)
+        pages.append(page)
+    return Atlas(pages, [Placement(*places[n][:2], offset, places[n][2]) for n, offset in uses])
+
+
+def _max_size(layout: Layout, longest: int) -> int:
+    if layout.max_size is None:
+        return max(_USUAL_MAX_SIZE, 1 << (longest - 1).bit_length())
+    max_size = 1 << (layout.max_size.bit_length() - 1) if layout.power_of_two else layout.max_size
+    if longest > max_size:
+        raise FlipsheetError(
+            f"a frame needs {longest} pixels a side, and a page has only {max_size};"
+            " raise --max-size"
+        )
+    return max_size
+
+
+def _extruded(art: Image.Image, edge: int) -> Image.Image:
+    if not edge:
+        return art
+    return Image.fromarray(np.pad(np.asarray(art), ((edge, edge), (edge, edge), (0, 0)), "edge"))
