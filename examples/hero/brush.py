@@ -39,9 +39,17 @@ def stamp(art: str, left: int, top: int, lean: float = 0) -> Pixels:
     }
 
 
+def neighbours(x: int, y: int) -> set[tuple[int, int]]:
+    return {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}
+
+
 def outlined(pixels: Pixels) -> Pixels:
-    around = ((-1, 0), (1, 0), (0, -1), (0, 1))
-    return {(x + dx, y + dy): INK for x, y in pixels for dx, dy in around} | pixels
+    return {beside: INK for at in pixels for beside in neighbours(*at)} | pixels
+
+
+def smoothed(pixels: Pixels) -> Pixels:
+    """Without the lone pixels that stick out of a computed curve."""
+    return {at: letter for at, letter in pixels.items() if len(neighbours(*at) & pixels.keys()) > 1}
 
 
 def moved(pixels: Pixels, dx: int, dy: int) -> Pixels:

@@ -23,8 +23,7 @@ def draw_picture(pose: Pose) -> Image.Image:
     """The feet stand in the middle of the bottom edge."""
     picture = Image.new("RGBA", (WIDTH, HEIGHT))
     for (x, y), letter in draw_fox(pose).items():
-        if y < 0:
-            picture.putpixel((WIDTH // 2 + x, HEIGHT + y), ImageColor.getrgb(PALETTE[letter]))
+        picture.putpixel((WIDTH // 2 + x, HEIGHT + y), ImageColor.getrgb(PALETTE[letter]))
     return picture
 
 

@@ -3,25 +3,38 @@
 import math
 from dataclasses import dataclass
 
-from brush import Pixels, Point, ahead, disc, line, moved, near, outlined, shaded, stamp, wave
+from brush import (
+    Pixels,
+    Point,
+    ahead,
+    disc,
+    line,
+    moved,
+    near,
+    outlined,
+    shaded,
+    smoothed,
+    stamp,
+    wave,
+)
 
 HEAD = """
     .....oOOOOOOo......
-    ...ooOOOOOOOOOo....
-    ..doooOOOOOOoooo...
-    ..dooooooooooooo...
-    .ddoooooooooooooo..
-    .ddoooooooooooooo..
-    CCddoooooooooooooC##
-    .CCCCopppooooCCCCC##
-    cCCCCCCCCCCCCCCCCCC.
-    .ccCCCCCCCCCC##CCc..
-    ...cccCCCCCCCCcc....
+    ...ooOOOOOOOOOoo...
+    ..doooOOOOOOOoooo..
+    ..doooooooooooooo..
+    ..doooooooooooooo..
+    Cddoooooooooooooo..
+    cCCdoooooooooooooC.
+    .cCCCppCCooooooCppC
+    CCCCCCCCCCC##CCCCCc
+    .ccCCCCCCCCCCCCCCc.
+    ...cccCCCCCCCCcc...
 """
 EYES = {
-    "open": "W#....W# ##....## ##....##",
-    "shut": "........ ........ ###...##",
-    "fierce": "##.....# .##...## .##...##",
+    "open": "W#.....W# ##.....## #b.....#b",
+    "shut": "......... ......... ##.....##",
+    "fierce": "##......# .##....## .#b....#b",
 }
 NEAR_EAR = """
     .b.....
@@ -56,6 +69,28 @@ COLLAR = """
     zssssssSSss
     .zzzsssssz.
 """
+TAIL_RADII = (10, 13, 18, 24, 29, 33, 36, 38, 38, 37, 35, 32, 28, 24, 20, 16, 12, 9, 7)  # tenths
+PAW = "OO oo"
+LEVEL_SWORD = """
+    ...g............
+    g..gWWWWWWWWWWWW
+    g..gwwwwwwwwww..
+    ...g............
+"""
+SLANTED_SWORD = """
+    g............
+    ....g........
+    ....g........
+    ...gW........
+    .ggwWW.......
+    ....wWW......
+    .....wWW.....
+    ......wWW....
+    .......wWW...
+    ........wWW..
+    .........wWW.
+    ..........wW.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,9 +114,9 @@ class Pose:
     ears: float = 0
     near_foot: tuple[int, int] = (-3, 0)
     far_foot: tuple[int, int] = (3, 0)
-    near_hand: tuple[int, int] = (-2, -8)
-    far_hand: tuple[int, int] = (6, -9)
-    sword: float = 0
+    sword_hand: tuple[int, int] = (8, -9)
+    free_hand: tuple[int, int] = (-4, -8)
+    sword: int = -45
     tail: tuple[float, float] = (170, 6)
     """The angle at its root, and how much it curls at each pixel."""
     scarf: tuple[float, float] = (160, 0)
@@ -91,15 +126,16 @@ class Pose:
 
 def draw_fox(pose: Pose) -> Pixels:
     """From back to front."""
-    behind = tail(*pose.tail) | scarf(*pose.scarf) | arm((2, -12), pose.far_hand, "t", "b")
-    body = outlined(stamp(TUNIC, -4, -13))
+    blade = sword(pose.sword_hand, pose.sword)
+    # Whichever hand is further back belongs to the shoulder that faces us.
+    near_hand, far_hand = sorted((pose.sword_hand, pose.free_hand))
+    behind = scarf(*pose.scarf) | tail(*pose.tail) | arm((2, -11), far_hand, "t")
+    body = outlined(stamp(TUNIC, -4, -13)) | arm((-3, -11), near_hand, "T")
     body |= outlined(stamp(COLLAR, -5 + pose.head[0] // 2, -14 + pose.head[1]))
-    body |= moved(head(pose.eyes, pose.ears), *pose.head)
-    body |= sword(pose.near_hand, pose.sword) | arm((-2, -11), pose.near_hand, "T", "C")
+    body |= moved(head(pose.eyes, pose.ears), *pose.head) | blade
     x, y = pose.body
-    legs = leg((x + 1, y - 6), pose.far_foot, "d", "b") | leg(
-        (x - 2, y - 6), pose.near_foot, "o", "B"
-    )
+    legs = leg((x + 1, y - 6), pose.far_foot, "d", "b")
+    legs |= leg((x - 2, y - 6), pose.near_foot, "o", "B")
     streak = smear(pose.smear) if pose.smear else {}
     return moved(behind, x, y) | legs | streak | moved(body, x, y)
 
@@ -116,43 +152,42 @@ def leg(hip: Point, foot: tuple[int, int], fur: str, paw: str) -> Pixels:
     )
 
 
-def arm(shoulder: Point, hand: tuple[int, int], sleeve: str, paw: str) -> Pixels:
-    return outlined(
-        line(shoulder, hand, 1.1, sleeve) | disc((hand[0] - 0.5, hand[1] - 0.5), 1, paw)
-    )
+def arm(shoulder: Point, hand: tuple[int, int], sleeve: str) -> Pixels:
+    x, y = hand
+    return outlined(line(shoulder, (x - 0.5, y - 0.5), 1.1, sleeve) | stamp(PAW, x - 1, y - 1))
 
 
 def tail(angle: float, curl: float) -> Pixels:
-    radii = (1.2, 1.5, 2, 2.6, 3.1, 3.5, 3.8, 3.9, 3.9, 3.7, 3.4, 3, 2.6, 2.1, 1.6, 1.1, 0.8)
-    pixels: Pixels = {}
+    radii = [tenths / 10 for tenths in TAIL_RADII]
+    fur: Pixels = {}
+    tip: Pixels = {}
     at: Point = (-4, -8)
     for index, radius in enumerate(radii):
-        pixels |= disc(at, radius, "C" if index >= 12 else "o")
-        at = ahead(at, angle + curl * index)
-    return outlined(shaded(pixels, {"o": "O"}, {"o": "d", "C": "c"}, depth=2))
+        fur |= disc(at, radius, "o")
+        if index >= 13:
+            tip |= disc(at, radius + 0.6, "C")
+        at = ahead(at, angle + curl * index**2 / len(radii))
+    fur |= {pixel: "C" for pixel in fur if pixel in tip}
+    return outlined(shaded(smoothed(fur), {"o": "O"}, {"o": "d", "C": "c"}, depth=2))
 
 
 def scarf(angle: float, ripple: float) -> Pixels:
     pixels: Pixels = {}
     at: Point = (-5, -14)
-    for index in range(14):
-        pixels |= disc(at, 1.1 + index / 24, "s")
-        at = ahead(at, angle + 35 * wave(index / 13 - ripple))
-    return outlined(shaded(pixels, {"s": "S"}, {"s": "z"}))
+    for index, radius in enumerate((1.1,) * 4 + (1.4,) * 4 + (1.6,) * 5 + (1.2, 0.9, 0.75)):
+        pixels |= disc(at, radius, "s")
+        at = ahead(at, angle + (10 + 2 * index) * wave(index / 14 - ripple))
+    return outlined(shaded(smoothed(pixels), {"s": "S"}, {"s": "z"}))
 
 
-def sword(hand: tuple[int, int], angle: float) -> Pixels:
-    dx, dy = ahead((0, 0), angle)
-    pixels = {}
-    for x, y in near((0, 0), 16):
-        along, across = (x + 0.5) * dx + (y + 0.5) * dy, (y + 0.5) * dx - (x + 0.5) * dy
-        if 2.9 <= along <= 15 and abs(across) <= min(1.1, (15.5 - along) / 2):
-            pixels[x, y] = "W" if across * dx <= 0 else "w"
-        elif (
-            (1.4 <= along < 2.9 and abs(across) <= 2.4) or (-2.5 <= along < 1.4 and abs(across) <= 0.8)
-        ):
-            pixels[x, y] = "g"
-    return outlined(moved(pixels, *hand))
+def sword(hand: tuple[int, int], angle: int) -> Pixels:
+    """Two drawings, turned by quarters, keep its edges clean at all eight angles."""
+    quarters, slant = divmod(angle, 90)
+    pixels = stamp(SLANTED_SWORD, -2, -2) if slant else stamp(LEVEL_SWORD, -2, -2)
+    for _ in range(quarters % 4):
+        pixels = {(-1 - y, x): letter for (x, y), letter in pixels.items()}
+    x, y = hand
+    return outlined(moved(pixels, x, y) | stamp(PAW, x - 1, y - 1))
 
 
 def smear(arc: Smear) -> Pixels:
@@ -160,8 +195,8 @@ def smear(arc: Smear) -> Pixels:
     for x, y in near(arc.center, max(arc.radii)):
         u, v = (x - arc.center[0]) / arc.radii[0], (y - arc.center[1]) / arc.radii[1]
         progress = (math.degrees(math.atan2(v, u)) - arc.start) / (arc.end - arc.start)
-        if 0 < progress < 1 and y < 0:
-            depth = (1 - math.hypot(u, v)) / (arc.thickness * math.sin(math.pi * progress**1.8))
+        if 0.1 < progress < 1:
+            depth = (1 - math.hypot(u, v)) / (arc.thickness * math.sin(math.pi * progress**1.5))
             if 0 < depth < 1:
                 pixels[x, y] = "W" if depth < 0.55 else "S" if depth < 0.85 else "s"
     return pixels
