@@ -1,1 +1,1 @@
-"""The aseprite format."""
+"""Aseprite's own files, .aseprite and .ase."""
