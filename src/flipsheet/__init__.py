@@ -27,11 +27,13 @@ __all__ = [
     "Texture",
     "load",
     "loads",
+    "save",
 ]
 
 if _TYPE_CHECKING:
     from flipsheet.library.cache import Library
     from flipsheet.library.loading import load, loads
+    from flipsheet.library.saving import save
 else:
 
     def __getattr__(name: str) -> object:
@@ -44,6 +46,10 @@ else:
             from flipsheet.library import loading
 
             return getattr(loading, name)
+        if name == "save":
+            from flipsheet.library import saving
+
+            return saving.save
         raise AttributeError(f"module 'flipsheet' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

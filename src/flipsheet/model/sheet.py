@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import TypeVar
 
-from flipsheet.model.animation import Animation
+from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
 from flipsheet.model.frame import Color, Frame, Point, Texture
 from flipsheet.model.frozen import EMPTY, freeze_fields
-from flipsheet.model.skin import ImageSource, Reskinner
+from flipsheet.model.skin import ImageSource, skin_textures
+
+_Part = TypeVar("_Part")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -53,13 +56,50 @@ class Sheet:
 
         A sheet with several textures takes a mapping from their file names to the new images.
         """
-        skin = Reskinner(textures_of(self), image)
-        return replace(
-            self,
-            frames={name: skin.frame(frame) for name, frame in self.frames.items()},
-            animations=skin.animations(self.animations),
-            _by_source={source: skin.animations(own) for source, own in self._by_source.items()},
+        skin = skin_textures(textures_of(self), image)
+        return with_frames(
+            self, lambda frame: replace(frame, texture=skin.get(frame.texture, frame.texture))
         )
+
+
+def with_frames(sheet: Sheet, change: Callable[[Frame], Frame]) -> Sheet:
+    """The sheet with each frame changed, wherever it is used. What was shared stays shared."""
+
+    def change_step(step: Step) -> Step:
+        return replace(step, frame=new_frame(step.frame), choices=new_choices(step.choices))
+
+    def change_animation(old: Animation) -> Animation:
+        intro, cycle, outro = (
+            tuple(map(change_step, steps)) for steps in (old.intro, old.cycle, old.outro)
+        )
+        return replace(old, intro=intro, cycle=cycle, outro=outro)
+
+    def change_choices(choices: tuple[Frame, ...]) -> tuple[Frame, ...]:
+        return tuple(map(new_frame, choices))
+
+    new_frame, new_choices = _once_each(change), _once_each(change_choices)
+    new_animation = _once_each(change_animation)
+    return replace(
+        sheet,
+        frames={name: new_frame(frame) for name, frame in sheet.frames.items()},
+        animations={name: new_animation(each) for name, each in sheet.animations.items()},
+        _by_source={
+            source: {name: new_animation(each) for name, each in own.items()}
+            for source, own in sheet._by_source.items()
+        },
+    )
+
+
+def _once_each(change: Callable[[_Part], _Part]) -> Callable[[_Part], _Part]:
+    """Like functools.cache, but by identity."""
+    results: dict[int, _Part] = {}
+
+    def cached(part: _Part) -> _Part:
+        if id(part) not in results:
+            results[id(part)] = change(part)
+        return results[id(part)]
+
+    return cached
 
 
 def frames_of(sheet: Sheet) -> Iterator[Frame]:

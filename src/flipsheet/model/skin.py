@@ -1,4 +1,4 @@
-"""Moves frames and animations onto other images."""
+"""Pairs a sheet's textures with the images of a skin."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
-from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
-from flipsheet.model.frame import Frame, Texture
+from flipsheet.model.frame import Texture
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
@@ -17,43 +16,10 @@ if TYPE_CHECKING:
 ImageSource: TypeAlias = "str | os.PathLike[str] | Traversable | bytes"
 
 
-class Reskinner:
-    def __init__(
-        self, textures: Sequence[Texture], image: ImageSource | Mapping[str, ImageSource]
-    ) -> None:
-        self._textures = {old: _replacement(old, new) for old, new in pair_images(textures, image)}
-        # By identity, to keep shared what was shared: a Random animation's steps have one tuple.
-        self._frames: dict[int, Frame] = {}
-        self._choices: dict[int, tuple[Frame, ...]] = {}
-        self._animations: dict[int, Animation] = {}
-
-    def frame(self, old: Frame) -> Frame:
-        if id(old) not in self._frames:
-            texture = self._textures.get(old.texture, old.texture)
-            self._frames[id(old)] = replace(old, texture=texture)
-        return self._frames[id(old)]
-
-    def animations(self, animations: Mapping[str, Animation]) -> dict[str, Animation]:
-        return {name: self._animation(old) for name, old in animations.items()}
-
-    def _animation(self, old: Animation) -> Animation:
-        if id(old) not in self._animations:
-            intro, cycle, outro = (
-                tuple(map(self._step, steps)) for steps in (old.intro, old.cycle, old.outro)
-            )
-            self._animations[id(old)] = replace(old, intro=intro, cycle=cycle, outro=outro)
-        return self._animations[id(old)]
-
-    def _step(self, old: Step) -> Step:
-        if id(old.choices) not in self._choices:
-            self._choices[id(old.choices)] = tuple(map(self.frame, old.choices))
-        return replace(old, frame=self.frame(old.frame), choices=self._choices[id(old.choices)])
-
-
-def pair_images(
+def skin_textures(
     textures: Sequence[Texture], image: ImageSource | Mapping[str, ImageSource]
-) -> list[tuple[Texture, ImageSource]]:
-    """Each texture that a skin replaces, with its new image."""
+) -> dict[Texture, Texture]:
+    """Each texture that a skin replaces, with its replacement."""
     names = [texture.path.replace("\\", "/").rpartition("/")[2] for texture in textures]
     if not isinstance(image, Mapping):
         if len({texture.path for texture in textures}) > 1:
@@ -61,11 +27,12 @@ def pair_images(
                 f"this sheet has several images ({', '.join(names)}), so a skin must be"
                 " a mapping from those names to the new images"
             )
-        return [(texture, image) for texture in textures]
+        return {texture: _replacement(texture, image) for texture in textures}
     for name in image:
         if name not in names:
             raise FlipsheetError(f"no image named {quoted(name)}{did_you_mean(name, names)}")
-    return [(old, image[name]) for old, name in zip(textures, names, strict=True) if name in image]
+    named = zip(textures, names, strict=True)
+    return {old: _replacement(old, image[name]) for old, name in named if name in image}
 
 
 def _replacement(old: Texture, image: ImageSource) -> Texture:

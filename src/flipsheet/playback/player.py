@@ -1,7 +1,7 @@
 """One playhead over a sheet."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from flipsheet.model.animation import Step
@@ -25,6 +25,7 @@ class Player:
     __slots__ = (
         "__weakref__",
         "_head",
+        "_on_step",
         "_paused",
         "_rate",
         "_sheet",
@@ -43,6 +44,8 @@ class Player:
         self, sheet: AnySheet, animation: str | None = None, seed: int | None = None
     ) -> None:
         self._sheet = sheet
+        # For engines, which draw without asking. Never the game's own code.
+        self._on_step: Callable[[], None] | None = None
         self._speed = 1.0
         self._paused = False
         self._trail: Trail | None = None
@@ -73,6 +76,8 @@ class Player:
                 head.passes += passes
                 self.step = step
                 self.frame = frame
+                if self._on_step is not None:
+                    self._on_step()
                 return events
         return self._update_in_full(seconds)
 
@@ -201,6 +206,8 @@ class Player:
             trail or self._paused or head.finished or head.finishing or head.unsent is not None
         )
         self._rate = self._speed * TICKS_PER_SECOND if plain else math.nan
+        if self._on_step is not None:
+            self._on_step()
 
 
 def _choice(loop: bool | None) -> bool | None:

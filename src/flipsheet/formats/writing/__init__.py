@@ -1,0 +1,1 @@
+"""What every writer shares: images and their layout, timing, names, and reporting losses."""

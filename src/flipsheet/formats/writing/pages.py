@@ -1,0 +1,94 @@
+"""Writes the images of an atlas: as they are where the format allows, else packed anew."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from flipsheet.formats.writing.export import Export, Placed
+from flipsheet.images import frame_image
+from flipsheet.images.atlas import Layout, build_atlas
+from flipsheet.images.decoding import texture_image
+from flipsheet.images.png import PNG_SIGNATURE, png_bytes
+from flipsheet.model.frame import Frame, Texture
+from flipsheet.model.sheet import Sheet, textures_of, with_frames
+
+# More images than this are loose frames, which an atlas is there to gather.
+_MOST_PAGES_KEPT = 8
+_LARGEST_PAGE = 16_384
+
+
+def place_frames(
+    export: Export, rotations: Collection[int], *, one_page: bool, as_is: bool
+) -> Placed:
+    sheet = export.sheet
+    textures = textures_of(sheet)
+    fits = as_is or (
+        len(textures) <= (1 if one_page else _MOST_PAGES_KEPT)
+        and all(_is_plain(frame, rotations) for frame in sheet.frames.values())
+    )
+    if fits and export.layout is None:
+        return _copy(export, sheet, textures, as_is)
+    layout = export.layout or Layout(padding=1)
+    if layout.rotation:
+        turns = (90, 270) if as_is else rotations
+        layout = replace(layout, rotation=next((turn for turn in turns if turn in (90, 270)), 0))
+    if one_page and layout.max_size is None:
+        layout = replace(layout, max_size=_LARGEST_PAGE)
+    return _pack(export, sheet, layout, one_page)
+
+
+def _is_plain(frame: Frame, rotations: Collection[int]) -> bool:
+    x, y, width, height = frame.rect
+    image = texture_image(frame.texture)
+    return (
+        frame.rotation in rotations
+        and not frame.mesh
+        and 0 <= x < x + width <= image.width
+        and 0 <= y < y + height <= image.height
+        and all(
+            0 <= start <= canvas - length
+            for start, length, canvas in zip(
+                frame.offset, frame.trimmed_size, frame.size, strict=True
+            )
+        )
+    )
+
+
+def _copy(export: Export, sheet: Sheet, textures: list[Texture], as_is: bool) -> Placed:
+    copies, pages = {}, {}
+    for number, texture in enumerate(textures):
+        image, tail = texture_image(texture), _page_tail(number, len(textures))
+        is_png = texture.data.startswith(PNG_SIGNATURE) and not texture.raw_size
+        if is_png and (as_is or not (texture.color_key or texture.premultiplied)):
+            copy = replace(texture, path=export.add_image(tail, texture.data))
+        else:
+            data = png_bytes(image)
+            copy = Texture(export.add_image(tail, data), data)
+        copies[texture], pages[copy] = copy, image.size
+    return Placed(with_frames(sheet, lambda f: replace(f, texture=copies[f.texture])), pages)
+
+
+def _pack(export: Export, sheet: Sheet, layout: Layout, one_page: bool) -> Placed:
+    atlas = build_atlas(map(frame_image, sheet.frames.values()), layout)
+    if one_page and len(atlas.pages) > 1:
+        raise export.error(
+            f"{export.format} names one image, and the frames need {len(atlas.pages)} of"
+            f" {layout.max_size} pixels a side; raise --max-size or choose another format"
+        )
+    pages = {}
+    for number, page in enumerate(atlas.pages):
+        data = png_bytes(page)
+        pages[Texture(export.add_image(_page_tail(number, len(atlas.pages)), data), data)] = (
+            page.size
+        )
+    textures = list(pages)
+    frames = {
+        name: Frame(name, textures[page], rect, frame.size, offset, frame.pivot, rotation)
+        for (name, frame), (page, rect, offset, rotation) in zip(
+            sheet.frames.items(), atlas.placements, strict=True
+        )
+    }
+    return Placed(with_frames(sheet, lambda frame: frames[frame.name]), pages)
+
+
+def _page_tail(number: int, count: int) -> str:
+    return ".png" if count == 1 else f"-{number}.png"
