@@ -1,1 +1,1 @@
-"""The godot format."""
+"""Godot's SpriteFrames, in text resources and scenes."""

@@ -1,1 +1,1 @@
-"""The phaser format."""
+"""Phaser 3 animation JSON."""

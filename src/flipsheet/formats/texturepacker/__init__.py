@@ -1,1 +1,1 @@
-"""The texturepacker format."""
+"""TexturePacker's JSON atlases, as PixiJS and Phaser read them."""
