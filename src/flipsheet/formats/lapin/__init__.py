@@ -1,1 +1,1 @@
-"""The lapin format."""
+"""LibLapin sprites. Dabsic, INI and JSON are three syntaxes for one tree."""

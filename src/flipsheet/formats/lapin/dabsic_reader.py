@@ -1,12 +1,14 @@
-"""Holds the place of the dabsic reader in the table."""
+"""Reads a LibLapin sprite written in Dabsic."""
 
+from flipsheet.formats.lapin.detection import is_sprite_text, syntax_of
+from flipsheet.formats.lapin.sprite import read_sprite
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
 
 
 def recognise(source: Source) -> bool:
-    return False
+    return is_sprite_text(source) and syntax_of(source) == "dabsic"
 
 
 def read(source: Source) -> Contents:
-    raise source.at().error("dabsic files cannot be read yet")
+    return read_sprite(source, "dabsic")

@@ -1,12 +1,14 @@
-"""Holds the place of the lapin-json reader in the table."""
+"""Reads a LibLapin sprite written in JSON, or given as a dictionary."""
 
+from flipsheet.formats.lapin.detection import is_sprite_table
+from flipsheet.formats.lapin.sprite import read_sprite
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
 
 
 def recognise(source: Source) -> bool:
-    return False
+    return is_sprite_table(source.json_object)
 
 
 def read(source: Source) -> Contents:
-    raise source.at().error("lapin-json files cannot be read yet")
+    return read_sprite(source, "json")

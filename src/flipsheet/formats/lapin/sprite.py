@@ -1,0 +1,180 @@
+"""A sprite's tree to frames and animations."""
+
+from dataclasses import dataclass
+
+from flipsheet.formats.lapin import clipable, fields
+from flipsheet.formats.lapin.collisions import Boxes, CollisionGroups
+from flipsheet.formats.lapin.parsing import parse_tree
+from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.source import Source
+from flipsheet.formats.reading.tree import Node
+from flipsheet.model import limits
+from flipsheet.model.animation import Animation, Step
+from flipsheet.model.diagnostics import did_you_mean, quoted
+from flipsheet.model.frame import Frame
+from flipsheet.model.frozen import EMPTY
+
+_WARDROBE_KEYS = ("Closets", "Clothes")
+_ROOT_KEYS = (
+    *("Animations", "InitialAnimation", "Frequency", "Intertile", "CollisionShapes"),
+    *_WARDROBE_KEYS,
+    *clipable.KEYS,
+)
+_ANIMATION_KEYS = (
+    *("Frame", "Position", "Frequency", "Intertile", "Browsing", "FramePlay", "Collision"),
+    *("RepeatAnimation", "AnimationPlay", "NextAnimation", "Loop"),
+)
+_BROWSINGS = {word: word for word in ("LeftToRight", "RightToLeft", "BackAndForth", "Random")}
+
+
+@dataclass(frozen=True, slots=True)
+class _Sprite:
+    """What the root gives to every animation."""
+
+    cutter: clipable.Cutter
+    collisions: CollisionGroups
+    frequency: float | None
+    gap: tuple[int, int]
+    uses_loop: bool
+    """Files from before LibLapin had `Loop` repeat by default; those that use it do not."""
+
+
+def read_sprite(source: Source, syntax: str) -> Contents:
+    root = parse_tree(source, syntax)
+    fields.warn_of_typos(root, _ROOT_KEYS)
+    contents = Contents()
+    scopes = _animation_scopes(root["Animations"])
+    with source.report.attempt():
+        contents.initial = _initial(fields.single(root["InitialAnimation"]), scopes)
+    with source.report.attempt():
+        contents.look = clipable.read_look(root)
+    for key in [key for key in _WARDROBE_KEYS if key in root.value][:1]:
+        root[key].warn('"Closets" and "Clothes" are not read, so only the body is loaded')
+
+    tables = [scope.value for scope in scopes.values() if scope.is_table]
+    if "Frequency" not in root and len(tables) > 1 and not any("Frequency" in t for t in tables):
+        raise root.error('"Frequency" is missing: give it at the root, or in each animation')
+    frequency = root.get("Frequency")
+    sprite = _Sprite(
+        clipable.read_cutter(root, source),
+        CollisionGroups(root),
+        fields.single(frequency).positive() if frequency else None,
+        _gap(root, (0, 0)),
+        uses_loop=any("Loop" in table for table in tables),
+    )
+    for name, scope in scopes.items():
+        with source.report.attempt():
+            _add_animation(name, scope, sprite, contents)
+    return contents
+
+
+def _animation_scopes(animations: Node) -> dict[str, Node]:
+    if not animations.is_table:
+        raise animations.expected("a scope with a scope for each animation")
+    if not animations.value:
+        raise animations.error(f"{animations.label} holds no animation")
+    animations.check(limits.FRAMES, len(animations.value), "this file")
+    return {name: scope.about(name) for name, scope in animations.items()}
+
+
+def _initial(node: Node, scopes: dict[str, Node]) -> str:
+    name = str(node.text())
+    if name not in scopes:
+        hint = did_you_mean(name, scopes)
+        raise node.error(f"{node.label} names {quoted(name)}, which is no animation{hint}")
+    return name
+
+
+def _gap(scope: Node, default: tuple[int, int]) -> tuple[int, int]:
+    """`Intertile`. A lone value sets only the horizontal gap."""
+    given = [int(each.coordinate()) for each in fields.listed(scope.optional("Intertile", ()), 2)]
+    x, y = (*given, *default[len(given) :])
+    return x, y
+
+
+def _add_animation(name: str, scope: Node, sprite: _Sprite, contents: Contents) -> None:
+    fields.warn_of_typos(scope, _ANIMATION_KEYS)
+    count = fields.whole(scope["Frame"], least=1)
+    browsing = fields.single(scope.optional("Browsing", "LeftToRight")).choice(_BROWSINGS)
+    returns = browsing == "BackAndForth"
+    scope["Frame"].spend(limits.STEPS, count * (1 + returns))
+    ticks = _ticks(scope, count, returns, sprite.frequency)
+    boxes = _boxes(scope, count, sprite.collisions)
+    frames = _cut_row(name, scope, count, sprite, contents)
+
+    choices = tuple(frames) if browsing == "Random" and count > 1 else ()
+    if browsing == "RightToLeft":
+        frames.reverse()
+    elif returns:
+        frames, boxes = frames + frames[::-1], boxes + boxes[::-1]
+    cycle = tuple(
+        Step(frame, duration, boxes=own_boxes, choices=choices)
+        for frame, duration, own_boxes in zip(frames, ticks, boxes, strict=True)
+    )
+    successor = scope.get("NextAnimation")
+    animation = Animation(
+        name,
+        cycle,
+        repeat=_repeat(scope, sprite.uses_loop),
+        next=str(fields.single(successor).text()) if successor else None,
+    )
+    contents.add_animation(animation, scope, successor)
+
+
+def _cut_row(
+    name: str, scope: Node, count: int, sprite: _Sprite, contents: Contents
+) -> list[Frame]:
+    position = scope["Position"]
+    x, y = fields.whole_pixels(position, least=0)
+    # The gap comes before the first cell and above the row too.
+    gap_x, gap_y = _gap(scope, sprite.gap)
+    stride = sprite.cutter.size[0] + gap_x
+    frames = (
+        sprite.cutter.frame(f"{name}_{cell}", x + gap_x + cell * stride, y + gap_y, position)
+        for cell in range(count)
+    )
+    return [contents.add_frame(frame, position) for frame in frames]
+
+
+def _ticks(scope: Node, count: int, returns: bool, frequency: float | None) -> list[int]:
+    """Each step's duration, in play order."""
+    if own := scope.get("Frequency"):
+        frequency = fields.single(own).positive()
+    if frequency is None:
+        raise scope.error('"Frequency" is missing: give it here, or at the root')
+    steps = count * (1 + returns)
+    frame_play = scope.get("FramePlay")
+    if frame_play is None:
+        return [(own or scope).ticks(1 / frequency)] * steps
+    given = len(frame_play.value) if frame_play.is_list else 1
+    if given not in (count, steps):
+        both_ways = f" (or {steps}, with the way back)" * returns
+        raise frame_play.error(
+            f'{frame_play.label} needs as many values as "Frame" says, {count}{both_ways},'
+            f" but has {given}"
+        )
+    ticks = [
+        each.ticks(max(1, fields.whole(each, least=0)) / frequency)
+        for each in fields.listed(frame_play, steps)
+    ]
+    return ticks if given == steps else ticks + ticks[::-1]
+
+
+def _boxes(scope: Node, count: int, collisions: CollisionGroups) -> list[Boxes]:
+    indexes = fields.listed(scope.optional("Collision", ()), count)
+    return [collisions.boxes(index) for index in indexes] + [EMPTY] * (count - len(indexes))
+
+
+def _repeat(scope: Node, uses_loop: bool) -> int | None:
+    node = scope.get("RepeatAnimation") or scope.optional("AnimationPlay", -1)
+    passes = fields.whole(node, least=-1)
+    if loop := scope.get("Loop"):
+        if "NextAnimation" in scope:
+            raise loop.error('"Loop" and "NextAnimation" cannot be used together')
+        if loop.value == 0:
+            loop.warn('"Loop" loops whatever its value; leave it out to play once')
+        return None
+    if passes == -1:
+        return 1 if uses_loop or "NextAnimation" in scope else None
+    node.check(limits.REPEATS, passes, node.label)
+    return max(1, passes)
