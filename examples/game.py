@@ -114,7 +114,8 @@ class Game:
         write(self.window, self.font, f"Hits: {self.dummy.hits}", CREAM, 24)
         write(self.window, self.font, "       ".join(KEYS), CREAM, HEIGHT * ZOOM - 40)
         for warning in self.art.warnings[:1]:  # a bad save: the last good version plays on
-            write(self.window, self.font, warning.message, STRAW, 56)
+            line = f"Line {warning.line}: " if warning.line else ""
+            write(self.window, self.font, line + warning.message, STRAW, 56)
         pygame.display.flip()
 
     def outline(self, color: str, *boxes: flipsheet.Box | pygame.Rect) -> None:

@@ -18,8 +18,8 @@ def paint_backdrop() -> pygame.Surface:
         top = band * 13
         backdrop.fill(color, (0, top, WIDTH, HEIGHT))
         backdrop.fill(color, (0, top - 2, WIDTH, 1))
-    for _ in range(24):
-        backdrop.set_at((chance.randrange(WIDTH), chance.randrange(36)), SKY[4])
+    for x in range(4, WIDTH, 14):
+        backdrop.set_at((x + chance.randrange(8), chance.randrange(10, 36)), SKY[-1])
     pygame.draw.circle(backdrop, CREAM, (58, 60), 13)
     for color, level, length in (("#b58ac0", 68, 23), ("#8a78b8", 79, 31)):
         for x in range(WIDTH):
@@ -75,8 +75,8 @@ class Dummy:
         time = min(self._since_hit, 1)
         lean = 24 * self._push * (1 - time) ** 3 * math.sin(18 * time)
         picture = pygame.transform.rotate(self._picture, -lean)
-        if time < 0.06:
-            picture.fill((120, 120, 120), special_flags=pygame.BLEND_RGB_ADD)
+        if time < 0.05:
+            picture.fill((50, 50, 50), special_flags=pygame.BLEND_RGB_ADD)
         surface.blit(picture, picture.get_rect(center=(self.box.centerx, GROUND)))
 
 
@@ -95,7 +95,7 @@ class Specks(list[Speck]):
         for _ in range(count):
             velocity = pygame.Vector2(speed * random.uniform(0.4, 1), 0)
             velocity.rotate_ip(-random.uniform(0, 180))
-            self.append(Speck(pygame.Vector2(at), velocity, color, random.uniform(0.25, 0.45)))
+            self.append(Speck(at + velocity / 8, velocity, color, random.uniform(0.25, 0.45)))
 
     def update(self, seconds: float) -> None:
         for speck in self:

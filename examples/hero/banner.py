@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 import flipsheet
 from flipsheet.images import frame_image
@@ -16,22 +16,25 @@ SHOWN = ("idle", "run", "jump", "attack")
 TICK_MS, TICKS = 40, 48
 CARD, GROUND, GAP, ZOOM = (70, 74), 60, 2, 3
 SKY, HILL, GRASS, EARTH, CREAM = "#8fb4dc", "#7c9fd0", "#58b368", "#3b2f52", "#fff4dc"
-CUE = 8  # the tick at which a jump or an attack begins
-LEAP_TICKS, LEAP_HEIGHT = 15, 20
+CUES = {"jump": (0, 24), "attack": (1,)}  # the ticks at which they begin
+POSTER = 6  # the tick to open on, for pages that show a GIF standing still
+LEAP_HEIGHT = 20
+CLEAR = 255  # the palette's last index
 
 
 def perform(sheet: flipsheet.Sheet, name: str) -> Iterator[tuple[flipsheet.Step, int]]:
     """The step to show at each tick, and how far above the ground."""
     player = flipsheet.Player(sheet, "run" if name == "run" else "idle")
+    leap = sheet.animations["jump"].duration
     for tick in range(TICKS):
-        airborne = (tick - CUE - 1) / LEAP_TICKS if name == "jump" else 0
-        if tick == CUE:
+        if tick in CUES.get(name, ()):
             player.play(name)
-        elif airborne >= 1:
+        elif player.finished:
             player.play("idle")
+        airborne = player.time / leap if player.animation == "jump" else 0
         if player.animation == "attack":
             player.next = "attack2"
-        yield player.step, round(LEAP_HEIGHT * max(0, 4 * airborne * (1 - airborne)))
+        yield player.step, round(LEAP_HEIGHT * 4 * airborne * (1 - airborne))
         player.update(TICK_MS / 1000)
 
 
@@ -59,6 +62,14 @@ def draw_card(name: str, step: flipsheet.Step, height: int, tick: int) -> Image.
     return card
 
 
+def indexed(picture: Image.Image) -> Image.Image:
+    """Pillow keeps colours exact only for an opaque picture, so the clear index comes after."""
+    page = picture.convert("RGB").quantize(CLEAR)
+    page.paste(CLEAR, mask=ImageOps.invert(picture.getchannel("A")))
+    page.info["transparency"] = CLEAR
+    return page
+
+
 def main(out: str) -> None:
     sheet = flipsheet.load(Path(__file__).with_name("hero.toml"))
     pitch = (CARD[0] + GAP) * ZOOM
@@ -67,7 +78,8 @@ def main(out: str) -> None:
     for column, name in enumerate(SHOWN):
         for tick, (step, height) in enumerate(perform(sheet, name)):
             pictures[tick].paste(draw_card(name, step, height, tick), (column * pitch, 0))
-    pictures[0].save(out, save_all=True, append_images=pictures[1:], duration=TICK_MS, loop=0)
+    first, *rest = map(indexed, pictures[POSTER:] + pictures[:POSTER])
+    first.save(out, save_all=True, append_images=rest, duration=TICK_MS, loop=0)
 
 
 if __name__ == "__main__":

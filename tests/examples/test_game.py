@@ -1,0 +1,186 @@
+"""The example game under real pygame, played with key events."""
+
+import runpy
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import flipsheet
+
+pygame = pytest.importorskip("pygame")
+
+from flipsheet.engines.pygame import AnimatedSprite  # noqa: E402
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+TICK = 1 / 60
+FUR, MAGENTA = (0xF4, 0x7E, 0x36, 255), (255, 0, 255, 255)
+
+
+@pytest.fixture(autouse=True)
+def display(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.syspath_prepend(EXAMPLES)
+    pygame.init()
+    yield
+    pygame.quit()
+
+
+@pytest.fixture
+def hero_folder(tmp_path):
+    return shutil.copytree(EXAMPLES / "hero", tmp_path / "hero")
+
+
+@pytest.fixture
+def game(hero_folder):
+    game = runpy.run_path(str(EXAMPLES / "game.py"))["Game"](hero_folder / "hero.toml")
+    game.tick(0)
+    return game
+
+
+def play(game, seconds, key=None):
+    """Hold a key for a time, and return the animations that showed, in order."""
+    if key:
+        pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=key))
+    names = []
+    for _ in range(max(1, round(seconds / TICK))):
+        game.tick(TICK)
+        if names[-1:] != [game.hero.player.animation]:
+            names.append(game.hero.player.animation)
+    if key:
+        pygame.event.post(pygame.event.Event(pygame.KEYUP, key=key))
+    return names
+
+
+def area_of(color, surface):
+    """The bounds of everything in that colour, or None."""
+    parts = pygame.mask.from_threshold(
+        surface, pygame.Color(color), (1, 1, 1, 255)
+    ).get_bounding_rects()
+    return parts[0].unionall(parts) if parts else None
+
+
+def watch(game, condition):
+    """Keep the game's time still until a saved file shows."""
+    deadline = time.monotonic() + 10
+    while not condition():
+        assert time.monotonic() < deadline, "the game did not follow the edit"
+        game.tick(0)
+
+
+def test_it_runs_as_a_script(monkeypatch):
+    flip, furs = pygame.display.flip, []
+
+    def flip_and_look():
+        flip()
+        furs.append(area_of(FUR, pygame.display.get_surface()))
+        if len(furs) == 10:
+            pygame.event.post(pygame.event.Event(pygame.QUIT))
+
+    monkeypatch.setattr(pygame.display, "flip", flip_and_look)
+    runpy.run_path(str(EXAMPLES / "game.py"), run_name="__main__")
+    assert len(furs) >= 10 and all(furs)
+
+
+def test_running_moves_turns_and_raises_dust(game):
+    start = area_of(FUR, game.window)
+    assert play(game, 0.4, pygame.K_LEFT) == ["run"]
+    assert area_of(FUR, game.window).centerx < start.centerx - 50
+    assert game.hero.flip_x and game.specks
+    assert play(game, 0.5) == ["idle"]
+    assert not game.specks
+
+
+def test_a_jump_leaves_the_ground_and_lands(game):
+    start = game.hero.position
+    assert play(game, 0.3, pygame.K_SPACE) == ["jump"]
+    assert game.hero.position[1] < start[1] - 20
+    assert play(game, 0.4) == ["jump", "idle"]
+    assert game.hero.position == start
+
+
+def test_the_chain_hits_the_dummy_once_a_swing(game):
+    play(game, 0.6, pygame.K_RIGHT)
+    assert play(game, 0.1, pygame.K_x) == ["attack"]
+    assert game.dummy.hits == 0
+    assert play(game, 1, pygame.K_x) == ["attack", "attack2", "idle"]
+    assert game.dummy.hits == 2
+
+
+def test_a_swing_with_its_back_to_the_dummy_misses(game):
+    play(game, 0.6, pygame.K_RIGHT)
+    play(game, TICK, pygame.K_LEFT)
+    assert play(game, 0.5, pygame.K_x) == ["attack", "idle"]
+    assert game.dummy.hits == 0
+
+
+def test_a_tick_longer_than_the_whole_swing_still_hits(game):
+    play(game, 0.6, pygame.K_RIGHT)
+    play(game, TICK, pygame.K_x)
+    game.tick(1)
+    assert (game.hero.player.animation, game.dummy.hits) == ("idle", 1)
+
+
+def test_slow_motion_slows_the_hero(game):
+    play(game, 0.5, pygame.K_s)
+    assert game.hero.player.time == pytest.approx(0.1)
+
+
+def test_a_key_shows_the_hit_box(game):
+    play(game, 0.2, pygame.K_x)
+    assert area_of("red", game.window) is None
+    play(game, TICK, pygame.K_b)
+    (box,) = game.hero.boxes("hit")
+    assert area_of("red", game.window) == pygame.Rect([4 * number for number in box])
+
+
+def test_it_follows_edits_to_the_definition_and_the_image(game, hero_folder):
+    fur = area_of(FUR, game.window)
+    definition = hero_folder / "hero.toml"
+    definition.write_text(definition.read_text().replace('"bottom"', "[32, 58]"))
+    raised = fur.move(0, -4 * 10)
+    watch(game, lambda: area_of(FUR, game.window) != fur)
+    assert area_of(FUR, game.window) == raised
+
+    with Image.open(hero_folder / "hero.png") as image:
+        pixels = image.tobytes().replace(bytes(FUR), bytes(MAGENTA))
+    Image.frombytes("RGBA", image.size, pixels).save(hero_folder / "hero.png")
+    watch(game, lambda: area_of(FUR, game.window) is None)
+    assert area_of(MAGENTA, game.window) == raised
+
+
+def test_a_broken_save_shows_its_message_and_the_hero_plays_on(game, hero_folder):
+    before = game.window.copy()
+    (hero_folder / "hero.toml").write_text("version = 1\n[grid")
+    watch(game, lambda: game.art.warnings)
+    assert game.window.get_buffer().raw != before.get_buffer().raw
+    assert area_of(FUR, game.window) == area_of(FUR, before)
+
+
+def test_a_game_loop_needs_only_names(hero_folder):
+    screen = pygame.display.set_mode((200, 100))
+    art = flipsheet.Library(hero_folder / "hero.toml")
+    hero = AnimatedSprite(art, "idle")
+    footsteps, struck = [], set()
+
+    def tick(seconds, *, attacking=False, moving=False):
+        art.reload()
+        hero.play("attack" if attacking else "run" if moving else "idle", interrupt=False)
+        hero.position, hero.flip_x = (100, 80), True
+        footsteps.extend(event for event in hero.animate(seconds) if event.name == "step")
+        struck.update(hero.boxes("hit"))
+        hero.draw(screen)
+
+    for _ in range(36):
+        tick(TICK, moving=True)
+    assert len(footsteps) == 2 and not struck
+
+    tick(TICK, attacking=True)
+    for _ in range(30):
+        tick(TICK)
+    assert struck == {(69, 40, 23, 38)}  # mirrored, to the left of the feet
+    assert hero.player.animation == "idle"
+    assert area_of(FUR, screen).collidepoint(100, 60)
