@@ -63,7 +63,7 @@ def _mix(below: _Planes, above: _Planes, mode: int, opacity: int) -> Pixels:
     def over_backdrop(color: _Planes) -> _Planes:
         # The cast rounds towards zero.
         change = ((color - backdrop) * source_alpha).astype(np.float32) / divisor
-        return backdrop + change.astype(np.int32)
+        return np.asarray(backdrop + change.astype(np.int32))
 
     color = over_backdrop(above[:3])
     if mode:  # The clearer the backdrop, the nearer each mode stays to Normal.

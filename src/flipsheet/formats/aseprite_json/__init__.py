@@ -1,1 +1,1 @@
-"""The aseprite_json format."""
+"""The JSON that Aseprite exports beside a sprite sheet."""

@@ -1,12 +1,168 @@
-"""Holds the place of the aseprite-json reader in the table."""
+"""Reads Aseprite JSON, hash or array."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from flipsheet.formats.aseprite.bounds import PARTS
+from flipsheet.formats.aseprite.layers import why_no_layer
+from flipsheet.formats.aseprite.timeline import Shapes, add_animations, make_step, shapes_by_frame
+from flipsheet.formats.aseprite_json.matching import Clip, Listing, match_tags
+from flipsheet.formats.aseprite_json.meta import (
+    Layers,
+    read_layers,
+    read_slices,
+    read_tags,
+    shifts_tags,
+)
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
+from flipsheet.formats.reading.tree import Node
+from flipsheet.model import limits
+from flipsheet.model.frame import Frame, Point, Texture
 
 
 def recognise(source: Source) -> bool:
-    return False
+    root = source.json_object
+    meta = _table(root.get("meta"))
+    if meta.get("frameTags"):
+        return True
+    if "frames" not in root or "animations" in root:  # PixiJS's lists are TexturePacker's to read.
+        return False
+    app = meta["app"].lower() if isinstance(meta.get("app"), str) else ""
+    if "aseprite" in app or "libresprite" in app:
+        return True
+    frames = root["frames"]
+    entries = frames if isinstance(frames, list | tuple) else _table(frames).values()
+    first = _table(next(iter(entries), None))
+    return "texturepacker" not in app and "duration" in first and "w" in _table(first.get("frame"))
 
 
 def read(source: Source) -> Contents:
-    raise source.at().error("aseprite-json files cannot be read yet")
+    meta, entries = source.json.optional("meta", {}), _entries(source.json["frames"])
+    image = meta.get("image")
+    texture = source.texture(image.text() if image else None, image or meta)
+    tags, slices, layers = read_tags(meta), read_slices(meta), read_layers(meta)
+    names = [name for name, _ in entries]
+    matching = match_tags(Listing(names, tags, layers.groups, shifts_tags(meta), source.stem, meta))
+    if matching.has_several_sprites and (slices or layers.cels):
+        meta.warn(
+            "slices and cel data do not say which sprite they belong to, and are left out;"
+            " export one sprite to a sheet"
+        )
+    numbers = {} if matching.has_several_sprites else matching.numbers
+    shapes = shapes_by_frame(slices, set(numbers.values()), meta)
+    layer_of = {index: clip.layer for clip in matching.clips for index in clip.entries}
+
+    contents, steps = Contents(), {}
+    for index, (name, node) in enumerate(entries):
+        with source.report.attempt():
+            number, layer = numbers.get(index, -1), layer_of.get(index)
+            own_shapes = shapes.get(number, Shapes())
+            frame = _add_frame(contents, _frame(name, node, texture, own_shapes.pivot), node)
+            cels = layers.cels.get(number, ())
+            meta.spend(PARTS, len(cels))
+            user_data = [data for owner, data in cels if layer in (None, owner)]
+            steps[index] = make_step(frame, _ticks(node, source), own_shapes, user_data)
+
+    clips = _named_by_layer(_picked(matching.clips, layers, source))
+    if len(steps) == len(entries):
+        add_animations(contents, ((clip.tag, [steps[i] for i in clip.entries]) for clip in clips))
+    return contents
+
+
+def _table(value: Any) -> Mapping[str, Any]:
+    return value if isinstance(value, Mapping) else {}
+
+
+def _entries(frames: Node) -> list[tuple[str, Node]]:
+    if not (frames.is_list or frames.is_table):
+        raise frames.expected("a table or a list")
+    if not frames.value:
+        raise frames.error('"frames" is empty')
+    frames.check(limits.FRAMES, len(frames.value), '"frames"')
+    if frames.is_table:
+        return list(frames.items(with_repeats=True))
+    return [(node.optional("filename", node.key).text(), node) for node in frames.elements()]
+
+
+def _frame(name: str, node: Node, texture: Texture, pivot: Point) -> Frame:
+    rect = node["frame"]
+    x, y = rect["x"].pixels(), rect["y"].pixels()
+    width, height = _size(rect)
+    offset = (0, 0)
+    if trim := node.get("spriteSourceSize"):
+        offset = (trim["x"].pixels(), trim["y"].pixels())
+        art_width, art_height = _size(trim)
+        padding = (width - art_width) // 2
+        if padding > 0 and width - art_width == height - art_height == 2 * padding:
+            x, y, width, height = x + padding, y + padding, art_width, art_height
+    canvas = node.get("sourceSize")
+    size = _size(canvas) if canvas else (offset[0] + width, offset[1] + height)
+    if node.optional("rotated", False).flag():  # Aseprite never turns a frame, but packers do.
+        return Frame(name, texture, (x, y, height, width), size, offset, pivot, rotation=90)
+    return Frame(name, texture, (x, y, width, height), size, offset, pivot)
+
+
+def _size(node: Node) -> tuple[int, int]:
+    return node["w"].pixels(least=0), node["h"].pixels(least=0)
+
+
+def _add_frame(contents: Contents, frame: Frame, node: Node) -> Frame:
+    """Our writer numbers its entries for Phaser, and says under `name` which frame each shows."""
+    if name := node.get("name"):
+        frame = replace(frame, name=name.text())
+        earlier = contents.frames.get(frame.name)
+        if earlier and earlier == replace(frame, pivot=earlier.pivot):
+            return earlier
+    if frame.name in contents.frames:
+        frame = replace(frame, name=contents.free_name(frame.name))
+    return contents.add_frame(frame, node)
+
+
+def _ticks(node: Node, source: Source) -> int:
+    duration = node.get("duration")
+    if duration is None:
+        node.warn_of_typos(("duration",))
+        return source.default_ticks
+    return duration.ticks((duration.number(least=0) or 1) / 1000)  # Aseprite's least is 1 ms.
+
+
+def _picked(clips: Sequence[Clip], layers: Layers, source: Source) -> Sequence[Clip]:
+    picked = source.options.layers
+    if picked is None:
+        return clips
+    exported = {clip.layer: _with_groups(clip.layer, layers) for clip in clips if clip.layer}
+    if not exported:
+        raise source.at().error(
+            "this export has its layers merged, so layers= cannot pick among them;"
+            " export with --split-layers, or load the .aseprite file"
+        )
+    known = {name: None for names in exported.values() for name in names}
+    for name in picked:
+        if name not in known:
+            raise source.at().error(why_no_layer(name, known))
+    return [
+        clip for clip in clips if clip.layer and not set(picked).isdisjoint(exported[clip.layer])
+    ]
+
+
+def _with_groups(layer: str, layers: Layers) -> list[str]:
+    names = [layer]
+    while len(names) < limits.NESTING.most and (group := layers.groups.get(names[-1])):
+        names.append(group)
+    return names
+
+
+def _named_by_layer(clips: Sequence[Clip]) -> list[Clip]:
+    """Where a sprite comes in several layers, each has its own animations: `walk (body)`."""
+    layers = defaultdict(set)
+    for clip in clips:
+        layers[clip.title].add(clip.layer)
+    return [
+        replace(clip, tag=replace(clip.tag, name=f"{clip.tag.name} ({clip.layer})"))
+        if clip.layer and len(layers[clip.title]) > 1
+        else clip
+        for clip in clips
+    ]

@@ -1,0 +1,222 @@
+"""Finds the entries that each tag means.
+
+Tags, slices and cels count the frames of the source sprite. An export may have split those,
+dropped some, or put several sprites together, and then only the entries' names show the way back.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from flipsheet.formats.aseprite.timeline import Tag
+from flipsheet.formats.aseprite_json.runs import Run, default_runs, runs_named_after_tags
+from flipsheet.formats.reading.report import Place
+from flipsheet.model import limits
+
+_WAY_OUT = "export with --split-tags, or one sprite to a sheet"
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    """The entries of one animation."""
+
+    tag: Tag
+    entries: Sequence[int]
+    title: str = ""
+    layer: str | None = None
+
+
+@dataclass(slots=True)
+class Matching:
+    clips: list[Clip] = field(default_factory=list)
+    numbers: dict[int, int] = field(default_factory=dict)
+    """Each entry's frame number in its sprite, where that is known."""
+    has_several_sprites: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """What an export says of itself."""
+
+    names: Sequence[str]
+    tags: Sequence[Tag]
+    layers: Collection[str]
+    shifts_tags: bool
+    """Whether its Aseprite counted tags without the empty frames that it left out."""
+    stem: str
+    place: Place
+
+
+def match_tags(listing: Listing) -> Matching:
+    tags = {tag.name: tag for tag in reversed(listing.tags)}
+    runs = default_runs(listing.names, tags, listing.layers)
+    is_split = any(run.tag or run.layer for run in runs)
+    named = {} if is_split else _named_entries(listing)
+    if runs and not named and not _lie_in_place(runs, tags, len(listing.names)):
+        return _match_runs(listing, runs, tags)
+    return _match_positions(listing, named)
+
+
+# Aseprite's own names
+
+
+def _lie_in_place(runs: Sequence[Run], tags: dict[str, Tag], count: int) -> bool:
+    """Whether names have a `#tag` only because their format asks for one, and nothing is split."""
+    tagged = [(run, tags[run.tag]) for run in runs if run.tag is not None and tags]
+    return (
+        bool(tagged)
+        and not any(run.layer for run in runs)
+        and all(tag.last < count for tag in tags.values())
+        and all(
+            index in (number, tag.first + number)
+            for run, tag in tagged
+            for number, index in run.entries.items()
+        )
+    )
+
+
+def _match_runs(listing: Listing, runs: list[Run], tags: dict[str, Tag]) -> Matching:
+    titles = {run.title for run in runs}
+    matching = Matching(has_several_sprites=len(titles) > 1)
+    whole_runs = [run for run in runs if run.tag is None]
+    used = {run.tag for run in runs}
+    unused = [tag for tag in listing.tags if tag.name not in used]
+    if matching.has_several_sprites and whole_runs:
+        tags_of = _tags_by_title(unused, whole_runs)
+        if tags_of is None:
+            # One sprite with names of the artist's own has its tags end to end.
+            if not _is_restarted(listing.tags) and unused[-1].last >= _longest(whole_runs):
+                return _match_positions(listing, {})
+            listing.place.warn(f"the tags do not say which sprite they belong to; {_WAY_OUT}")
+    else:
+        tags_of = dict.fromkeys(titles, unused)
+
+    for run in runs:
+        if run.tag is not None:
+            clips = [_clip_of_split_tag(run, tags.get(run.tag), matching, listing.place)]
+        else:
+            own_tags = (tags_of or {}).get(run.title, [])
+            clips = _clips_of_whole_run(run, own_tags, matching, listing, len(runs) == 1)
+        matching.clips += [replace(clip, title=run.title, layer=run.layer) for clip in clips]
+    return matching
+
+
+def _clip_of_split_tag(run: Run, tag: Tag | None, matching: Matching, place: Place) -> Clip:
+    entries = list(run.entries.values())
+    if tag is None:
+        return Clip(Tag(run.tag or "", 0, len(entries) - 1, place), entries)
+    offsets = range(tag.length) if tag.length == len(entries) else run.entries
+    matching.numbers |= {i: tag.first + offset for i, offset in zip(entries, offsets, strict=True)}
+    return Clip(tag, entries)
+
+
+def _clips_of_whole_run(
+    run: Run, tags: Sequence[Tag], matching: Matching, listing: Listing, is_alone: bool
+) -> list[Clip]:
+    """Numbers that are missing are empty frames that the export left out."""
+    in_order = dict(enumerate(run.entries.values()))
+    by_number = run.entries
+    end = max((tag.last + 1 for tag in tags), default=0)
+    if is_alone and end == len(in_order) == max(by_number) - min(by_number) + 1:
+        by_number = in_order  # The names count from another number than 0.
+    matching.numbers |= {index: number for number, index in by_number.items()}
+    if listing.shifts_tags and is_alone and end <= len(in_order):
+        by_number = in_order
+    # A layer's last frames may be empty, and so left out, though the sprite has them.
+    count = max(max(by_number) + 1, end if run.layer else 0)
+    clips = [
+        Clip(tag, [by_number[each] for each in tag.numbers_within(count) if each in by_number])
+        for tag in tags
+    ]
+    listing.place.spend(limits.STEPS, sum(not clip.entries for clip in clips))
+    if any(clip.entries for clip in clips):
+        return clips
+    name = run.title if matching.has_several_sprites else listing.stem
+    return [Clip(Tag(name, 0, count - 1, listing.place), list(in_order.values()))]
+
+
+def _tags_by_title(tags: Sequence[Tag], runs: Sequence[Run]) -> dict[str, list[Tag]] | None:
+    """Each sprite's tags are listed in turn, by first frame. None if that leaves any doubt."""
+    lengths: dict[str, int] = defaultdict(int)
+    for run in runs:
+        lengths[run.title] = max(lengths[run.title], max(run.entries) + 1)
+    groups: list[list[Tag]] = []
+    for tag in tags:
+        if not groups or tag.first <= groups[-1][-1].first:
+            groups.append([])
+        groups[-1].append(tag)
+    earliest = _first_fits(groups, lengths.items())
+    latest = _first_fits(groups[::-1], reversed(lengths.items()))[::-1]
+    if earliest != latest or None in earliest:
+        return None
+    return {title or "": group for title, group in zip(earliest, groups, strict=True)}
+
+
+def _first_fits(groups: list[list[Tag]], sprites: Iterable[tuple[str, int]]) -> list[str | None]:
+    left = iter(sprites)
+    ends = [max(tag.last for tag in group) for group in groups]
+    return [next((title for title, length in left if end < length), None) for end in ends]
+
+
+def _longest(runs: Sequence[Run]) -> int:
+    return max(len(run.entries) for run in runs)
+
+
+# Names in a format of the artist's own
+
+
+def _named_entries(listing: Listing) -> dict[int, list[int]]:
+    """By tag index: the entries of those tags that have a run of their own name and length."""
+    runs: dict[tuple[str | None, int], deque[Run]] = defaultdict(deque)
+    for run in runs_named_after_tags(listing.names, {tag.name for tag in listing.tags}):
+        runs[run.tag, len(run.entries)].append(run)
+    return {
+        index: list(waiting.popleft().entries.values())
+        for index, tag in enumerate(listing.tags)
+        if (waiting := runs.get((tag.name, tag.length)))
+    }
+
+
+def _match_positions(listing: Listing, named: dict[int, list[int]]) -> Matching:
+    tags, count = listing.tags, len(listing.names)
+    shifts = {index: entries[0] - tags[index].first for index, entries in named.items()}
+    is_shifted = any(shifts.values())
+    matching = Matching(has_several_sprites=is_shifted and _is_restarted(tags))
+    if not is_shifted:
+        matching.numbers = {index: index for index in range(count)}
+        if len(named) < len(tags) and any(
+            tag.first == 0 < before.first for before, tag in pairwise(tags)
+        ):
+            listing.place.warn(
+                "the tags start again from frame 0, and show the wrong frames if this sheet has"
+                f" several sprites; {_WAY_OUT}"
+            )
+    # Names give a frame's innermost tag, so an outer tag lies where the tag within it does.
+    for index in reversed(range(len(tags) - 1)):
+        outer, inner = tags[index], tags[index + 1]
+        if index + 1 in shifts and outer.first <= inner.first <= inner.last <= outer.last:
+            shifts.setdefault(index, shifts[index + 1])
+
+    for index, tag in enumerate(tags):
+        if index in named:
+            entries: Sequence[int] = named[index]
+        elif not is_shifted or (index in shifts and matching.has_several_sprites):
+            shift = shifts.get(index, 0)
+            entries = replace(tag, first=tag.first + shift, last=tag.last + shift).numbers_within(
+                count
+            )
+        else:
+            tag.place.warn(f"no frames are named after this tag, so it is dropped; {_WAY_OUT}")
+            continue
+        if is_shifted:
+            matching.numbers |= {entry: tag.first + offset for offset, entry in enumerate(entries)}
+        matching.clips.append(Clip(tag, entries))
+    if not any(clip.entries for clip in matching.clips):
+        matching.clips = [Clip(Tag(listing.stem, 0, count - 1, listing.place), range(count))]
+    return matching
+
+
+def _is_restarted(tags: Sequence[Tag]) -> bool:
+    """One sprite's tags are listed by first frame, the longer first."""
+    return any((b.first, -b.last) <= (a.first, -a.last) for a, b in pairwise(tags))
