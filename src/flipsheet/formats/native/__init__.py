@@ -1,1 +1,1 @@
-"""The native format."""
+"""flipsheet's own format, in TOML. docs/toml.md is its reference."""

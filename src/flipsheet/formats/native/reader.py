@@ -1,12 +1,133 @@
-"""Holds the place of the flipsheet reader in the table."""
+"""Reads flipsheet's own TOML."""
 
-from flipsheet.formats.reading.contents import Contents
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from flipsheet.formats.native import keys, values
+from flipsheet.formats.native.animations import Compiler
+from flipsheet.formats.native.frames import Cutter, Grid
+from flipsheet.formats.native.selection import Selector
+from flipsheet.formats.native.sources import Sources
+from flipsheet.formats.native.syntax import parse_toml
+from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
+from flipsheet.formats.reading.numbered import numbered_animations
 from flipsheet.formats.reading.source import Source
+from flipsheet.formats.reading.tree import Node
+from flipsheet.model.diagnostics import did_you_mean, quoted
+from flipsheet.model.sheet import Look
+
+_FLAGS = re.IGNORECASE | re.MULTILINE
+_START = r"^[^\S\n]*+"
+_ANY_TABLE = re.compile(rf"{_START}\[", _FLAGS)
+_OUR_TABLE = re.compile(rf"{_START}\[++[^\S\n]*+(?:animations?|grid|frames)[^\S\n]*+[.\]]", _FLAGS)
+_VERSION = re.compile(rf"{_START}version[^\S\n]*+=", _FLAGS)
+_TOP_KEY = re.compile(rf"{_START}(?:image|source|grid|frames|animations)[^\S\n]*+[=.]", _FLAGS)
+_INNER_KEY = re.compile(rf"{_START}(?:frames|row|size|columns|rect)[^\S\n]*+=", _FLAGS)
+_LAPIN_KEY = re.compile(rf"{_START}(?:RessourceFile|TileSize|Frequency)\b", _FLAGS)
 
 
 def recognise(source: Source) -> bool:
-    return False
+    if source.dictionary is not None:
+        return _is_our_dictionary(source.dictionary)
+    text = source.text
+    first_table = _ANY_TABLE.search(text)
+    top = text[: first_table.start()] if first_table else text
+    if _VERSION.search(top):
+        return bool(_TOP_KEY.search(top) or _OUR_TABLE.search(text))
+    # A file that forgot its version should hear of that.
+    if _OUR_TABLE.search(text):
+        return bool(_TOP_KEY.search(top) or _INNER_KEY.search(text)) and not _LAPIN_KEY.search(text)
+    return first_table is None and _TOP_KEY.match(top.lstrip()) is not None
+
+
+def _is_our_dictionary(dictionary: Mapping[str, Any]) -> bool:
+    given = {str(key).casefold() for key in dictionary}
+    if "tilewidth" in given:  # A Tiled tileset has a version, an image and a grid too.
+        return False
+    if "version" in given:
+        return not given.isdisjoint(("image", "source", "grid", "frames", "animations"))
+    return not given.isdisjoint(("source", "grid")) or {"image", "animations"} <= given
 
 
 def read(source: Source) -> Contents:
-    raise source.at().error("flipsheet files cannot be read yet")
+    is_text = source.dictionary is None
+    root = (parse_toml(source.text, source.at()) if is_text else source.json).ignoring_case()
+    _check_version(root)
+    keys.check_keys(root, keys.FILE)
+    rate = keys.only_one(root, "fps", "ms")
+    if rate:
+        rate.positive()
+    ticks = values.ticks(rate, rate) if rate else source.default_ticks
+
+    contents = Contents()
+    cutter = Cutter(source, root)
+    grid = cutter.add_grid(root["grid"], contents) if "grid" in root else Grid()
+    sources = Sources(source, root, ticks, cutter.pivot)
+    sources.add_to(contents)
+    cutter.add_listed(root.optional("frames", {}), contents)
+    if not contents.frames and "animations" not in root and "source" not in root:
+        raise root.error('there are no frames: add a [grid], [frames] or a "source"')
+    contents.look = _look(root.optional("look", {}), contents.look)
+    if initial := root.get("initial"):
+        contents.initial = initial.text()
+
+    def bind(everywhere: FrameIndex) -> list[Definition]:
+        inherited = sources.definitions(everywhere)
+        if "animations" not in root and "source" not in root:
+            numbered = numbered_animations(contents.frames, ticks, source.stem)
+            inherited = {each.name: Definition(each, root) for each in numbered}
+        selector = Selector(contents.frames, everywhere, grid, cutter)
+        definitions = _definitions(root, Compiler(selector, inherited, ticks, cutter.pivot))
+        cutter.warn_of_unused_images()
+        return definitions
+
+    # A bare atlas leaves its numbered frames to the rule for all atlases.
+    if rate or any(key in root for key in ("animations", "source", "initial")):
+        contents.bind = bind
+    else:
+        cutter.warn_of_unused_images()
+    return contents
+
+
+def _check_version(root: Node) -> None:
+    node = root.get("version")
+    if node is None:
+        raise root.error(f'"version" is missing: start the file with version = {keys.VERSION}')
+    if (version := node.integer(least=1)) > keys.VERSION:
+        raise node.error(
+            f"this file is version {version}, and this flipsheet reads up to {keys.VERSION};"
+            " upgrade flipsheet to open it"
+        )
+
+
+def _definitions(root: Node, compiler: Compiler) -> list[Definition]:
+    definitions = dict(compiler.inherited)
+    tables = dict(root.optional("animations", {}).items())
+    for name, table in tables.items():
+        with root.report.attempt():
+            definitions[name] = compiler.define(name, table.about(name))
+    names = definitions | tables
+    if (initial := root.get("initial")) and (name := initial.text()) not in names:
+        raise initial.error(
+            f"{initial.label} names {quoted(name)}, which is no animation"
+            + did_you_mean(name, names)
+        )
+    return list(definitions.values())
+
+
+def _look(table: Node, inherited: Look) -> Look:
+    keys.check_keys(table, keys.LOOK)
+    readers: dict[str, Callable[[Node], Any]] = {
+        "position": values.point,
+        "scale": lambda node: values.pair(node, Node.coordinate),
+        "rotation": Node.number,
+        "tint": values.color,
+        "opacity": values.level,
+        "smooth": Node.flag,
+    }
+    changes: dict[str, Any] = {
+        key: read(table[key]) for key, read in readers.items() if key in table
+    }
+    return replace(inherited, **changes)

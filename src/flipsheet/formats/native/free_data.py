@@ -1,0 +1,59 @@
+"""A game's free data. What TOML has no type for is a table whose one key starts with `$`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flipsheet.formats.reading.tree import Node
+from flipsheet.model import limits
+
+_TAGS = ("$none", "$bytes", "$tuple", "$pairs")
+
+
+def read_data(table: Node) -> dict[str, Any]:
+    return {key: _read(node, 1) for key, node in table.items()}
+
+
+def tagged(value: Any) -> Any:
+    """The value with tags in place of what TOML lacks."""
+    if value is None:
+        return {"$none": True}
+    if isinstance(value, bytes | bytearray):
+        return {"$bytes": value.hex()}
+    if isinstance(value, list | tuple):
+        items = [tagged(each) for each in value]
+        return items if isinstance(value, list) else {"$tuple": items}
+    if not isinstance(value, Mapping):
+        return value
+    if _tag_of(value) or not all(isinstance(key, str) for key in value):
+        return {"$pairs": [[tagged(key), tagged(each)] for key, each in value.items()]}
+    return {key: tagged(each) for key, each in value.items()}
+
+
+def _tag_of(table: Mapping[Any, Any]) -> str | None:
+    return next((tag for tag in _TAGS if tag in table), None) if len(table) == 1 else None
+
+
+def _read(node: Node, depth: int) -> Any:
+    node.check(limits.NESTING, depth, "this data")
+    if node.is_list:
+        return [_read(each, depth + 1) for each in node.elements()]
+    if not node.is_table:
+        return node.value
+    if tag := _tag_of(node.value):
+        return None if tag == "$none" else _read_tagged(tag, node[tag], depth)
+    return {key: _read(each, depth + 1) for key, each in node.items()}
+
+
+def _read_tagged(tag: str, node: Node, depth: int) -> Any:
+    if tag == "$tuple":
+        return tuple(_read(each, depth + 1) for each in node.elements())
+    if tag == "$bytes":
+        try:
+            return bytes.fromhex(node.text())
+        except ValueError:
+            raise node.expected("pairs of hexadecimal digits") from None
+    pairs = [each.elements(2) for each in node.elements()]
+    try:
+        return {_read(key, depth + 1): _read(value, depth + 1) for key, value in pairs}
+    except TypeError:
+        raise node.error(f"a key in {node.label} cannot be a list or a table") from None

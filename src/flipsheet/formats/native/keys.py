@@ -1,0 +1,73 @@
+"""The keys that each table may have. schema.json describes the same ones to editors."""
+
+from collections.abc import Sequence
+
+from flipsheet.formats.reading.tree import Node
+from flipsheet.model.diagnostics import did_you_mean, quoted
+
+VERSION = 1
+
+FILE = (
+    *("version", "image", "source", "layers", "initial", "fps", "ms", "pivot"),
+    *("images", "grid", "frames", "animations", "look"),
+)
+IMAGE = ("color_key", "premultiplied")
+GRID = ("size", "columns", "rows", "margin", "spacing", "color_key")
+FRAME = ("rect", "image", "size", "offset", "pivot", "rotation", "mesh")
+_EVERY_STEP = ("fps", "ms", "pivot", "boxes", "points", "data", "choices")
+STEP = (*_EVERY_STEP, "events")
+ANIMATION = (
+    *("frames", "row", "column", "from", "direction", "loop", "repeat", "next", "restore", "at"),
+    *_EVERY_STEP,
+)
+EVENT = ("name", "data")
+LOOK = ("position", "scale", "rotation", "tint", "opacity", "smooth")
+
+# Words from other tools, which no spelling check would lead to ours.
+_OUR_WORD = {
+    "anchor": "pivot",
+    "origin": "pivot",
+    "duration": "ms",
+    "durations": "ms",
+    "delay": "ms",
+    "speed": "fps",
+    "width": "size",
+    "height": "size",
+    "padding": "spacing",
+    "marks": "events",
+    "reverse": "direction",
+    "bounce": "direction",
+}
+_MOST_HINTS = 50
+
+
+def check_keys(table: Node, known: Sequence[str]) -> None:
+    """Warn of each key that will not be read."""
+    seen = set()
+    for key, node in table.items():
+        folded = key.casefold()
+        if folded not in known and not table.report.is_full:
+            node.warn(f"unknown key {quoted(key)} is ignored{_hint(folded, known, table)}")
+        elif folded in seen:
+            node.warn(f"{quoted(folded)} is given twice, in different letter case")
+        seen.add(folded)
+
+
+def only_one(table: Node, *keys: str) -> Node | None:
+    """The value of whichever is given, of keys that rule each other out."""
+    given = [node for key in keys if (node := table.get(key))]
+    if len(given) > 1:
+        raise given[1].error(f"give {given[0].label} or {given[1].label}, not both")
+    return given[0] if given else None
+
+
+def _hint(key: str, known: Sequence[str], table: Node) -> str:
+    if len(table.report.warnings) > _MOST_HINTS:
+        return ""
+    if known is ANIMATION and key in ("events", "event"):
+        return '; an event belongs to one frame, as in at.2.events = "step"'
+    if _OUR_WORD.get(key) in known:
+        return f"; did you mean {quoted(_OUR_WORD[key])}?"
+    if key in FILE and known is not FILE:
+        return "; it belongs at the top of the file, above the first [table]"
+    return did_you_mean(key, known)

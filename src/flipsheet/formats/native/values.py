@@ -1,0 +1,94 @@
+"""Small values that several tables share: pairs, colours, pivots, times and file names."""
+
+import re
+from collections.abc import Callable
+from typing import TypeAlias, TypeVar
+
+from flipsheet.formats.reading.tree import Node
+from flipsheet.model.frame import Color, Point, Size
+
+Pivot: TypeAlias = Callable[[Size], Point]
+"""Finds the pivot on a canvas of the given size."""
+
+_Value = TypeVar("_Value")
+
+# In halves of the canvas's width and height.
+PIVOT_WORDS = {
+    "top-left": (0, 0),
+    "top": (1, 0),
+    "top-right": (2, 0),
+    "left": (0, 1),
+    "center": (1, 1),
+    "centre": (1, 1),
+    "right": (2, 1),
+    "bottom-left": (0, 2),
+    "bottom": (1, 2),
+    "bottom-right": (2, 2),
+}
+_HEX_COLOR = re.compile(r"\s*#?([\da-fA-F]{6})\s*")
+# TOML reads the \t of "art\tiles.png" as a tab, which no file's name has.
+_UNDO_ESCAPES = str.maketrans({"\b": "/b", "\t": "/t", "\n": "/n", "\f": "/f", "\r": "/r"})
+
+
+def one_or_more(node: Node) -> list[Node]:
+    return node.elements() if node.is_list else [node]
+
+
+def pair(node: Node, read: Callable[[Node], _Value]) -> tuple[_Value, _Value]:
+    """`[x, y]`, or one number for both."""
+    first, second = node.elements(2) if node.is_list else (node, node)
+    return read(first), read(second)
+
+
+def whole_pixels(node: Node, least: float = float("-inf")) -> int:
+    node.integer()
+    return node.pixels(least=least)
+
+
+def size(node: Node) -> Size:
+    if isinstance(node.value, str) and not node.value.strip().isdecimal():
+        raise node.expected("[width, height]")
+    return pair(node, lambda each: whole_pixels(each, least=1))
+
+
+def point(node: Node) -> Point:
+    x, y = node.elements(2)
+    return x.coordinate(), y.coordinate()
+
+
+def pivot(node: Node) -> Pivot:
+    if not isinstance(node.value, str):
+        fixed = point(node)
+        return lambda _: fixed
+    across, down = node.choice(PIVOT_WORDS)
+    return lambda canvas: (_half(canvas[0] * across), _half(canvas[1] * down))
+
+
+def level(node: Node) -> int:
+    if not 0 <= node.integer() <= 255:
+        raise node.expected("from 0 to 255")
+    return node.integer()
+
+
+def color(node: Node) -> Color:
+    if node.is_list:
+        red, green, blue = map(level, node.elements(3))
+    elif isinstance(node.value, str) and (match := _HEX_COLOR.fullmatch(node.value)):
+        red, green, blue = bytes.fromhex(match[1])
+    else:
+        raise node.expected('a colour such as "#ff00ff" or [255, 0, 255]')
+    return red, green, blue
+
+
+def ticks(node: Node, key: Node) -> int:
+    """A step's time, from a number that stands under the `key` "fps" or "ms"."""
+    is_rate = str(key.key).casefold() == "fps"
+    return node.ticks(1 / node.positive() if is_rate else node.number(least=0) / 1000)
+
+
+def file_name(text: str) -> str:
+    return text.translate(_UNDO_ESCAPES).replace("\\", "/")
+
+
+def _half(whole: int) -> float:
+    return whole / 2 if whole % 2 else whole // 2
