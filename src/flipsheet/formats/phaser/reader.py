@@ -167,8 +167,10 @@ def _find(reference: _Reference, frames: FrameIndex, grids: Collection[str]) -> 
         return atlas.get(reference.frame) or frames.get(reference.frame)
     if reference.frame is None and reference.texture_key not in grids:
         return next(iter(atlas.values()), None)
-    # Any atlas may have a frame "3", so only the texture's own can be trusted with a number.
-    return atlas.get(str(reference.frame or 0))
+    # Any atlas may have a frame "3", so only the texture's own can be trusted with a bare number.
+    # A grid's cells are `hero_0`, `hero_1`...; frames that count from 1 are something else.
+    key, number = reference.texture_key, reference.frame or 0
+    return atlas.get(str(number)) or (frames.get(f"{key}_0") and frames.get(f"{key}_{number}"))
 
 
 def _why_missing(reference: _Reference, frames: FrameIndex) -> str:
@@ -179,6 +181,6 @@ def _why_missing(reference: _Reference, frames: FrameIndex) -> str:
         return f"there is no texture {quoted(key)}; load an image of that name along with this file"
     return (
         f"frame {reference.frame or 0} of {quoted(key)} is only a number, and the size of its grid "
-        f"is in the game's code; load an atlas {quoted(key + '.json')} along with this file, "
-        'whose frames are named "0", "1" and so on'
+        f"is in the game's code; describe the [grid] of {quoted(key + '.png')} in a flipsheet "
+        "file, and load that along with this one"
     )
