@@ -14,7 +14,11 @@ class Inputs:
     """The files that a piece of work read, under whatever name or link."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._identities = {_identity(Path(path)) for path in paths} - {None}
+        self._identities: set[tuple[int, int]] = set()
+        self.add(paths)
+
+    def add(self, paths: Iterable[str]) -> None:
+        self._identities.update(filter(None, (_identity(Path(path)) for path in paths)))
 
     def __contains__(self, path: Path) -> bool:
         return _identity(path) in self._identities

@@ -112,9 +112,9 @@ class Player:
         if name == current.name and not restart:
             if loop is current.loop and reverse is current.reverse:
                 return
-            track = track_of(head.sheet, current.animation, _choice(loop), bool(reverse))
+            track = track_of(head.sheet, current.animation, loop, reverse)
         else:
-            track = self._track(name, _choice(loop), bool(reverse))
+            track = self._track(name, loop, reverse)
         head.play(track, restart=restart, keep_phase=keep_phase, interrupt=interrupt)
         self._refresh(self._trail if head.track is current and not restart else None)
 
@@ -208,7 +208,3 @@ class Player:
         self._rate = self._speed * TICKS_PER_SECOND if plain else math.nan
         if self._on_step is not None:
             self._on_step()
-
-
-def _choice(loop: bool | None) -> bool | None:
-    return None if loop is None else bool(loop)

@@ -54,13 +54,22 @@ def carry_over(head: Playhead, sheet: Sheet) -> tuple[Playhead, list[Diagnostic]
     state = describe(head)
     if _find(sheet, state):
         return _rebuild(sheet, state), []
-    name, path = head.track.name, head.track.animation.source
+    warnings = [gone(head.track, sheet)]
     if sheet.initial is None:
-        message = f"animation {quoted(name)} is gone, and with no other to play it plays on"
-        return head, [Diagnostic(message, path, animation=name)]
-    message = f"animation {quoted(name)} is gone; playing {quoted(sheet.initial)} instead"
-    initial = track_of(sheet, require_animation(sheet, None))
-    return Playhead(sheet, initial, head.seed), [Diagnostic(message, path, animation=name)]
+        return head, warnings
+    return Playhead(sheet, track_of(sheet, require_animation(sheet, None)), head.seed), warnings
+
+
+def same_track(track: Track, old: Sheet, new: Sheet) -> Track | None:
+    """What a track of the `old` sheet has become in the `new` one."""
+    animation = _find(new, _name(old, track.animation))
+    return track_of(new, animation, track.loop, track.reverse) if animation else None
+
+
+def gone(track: Track, sheet: Sheet) -> Diagnostic:
+    instead = f"playing {quoted(sheet.initial)} instead" if sheet.animations else "it plays on"
+    message = f"animation {quoted(track.name)} is gone; {instead}"
+    return Diagnostic(message, track.animation.source, animation=track.name)
 
 
 def _rebuild(sheet: Sheet, state: Mapping[str, Any]) -> Playhead:
@@ -108,8 +117,7 @@ def _find(sheet: Sheet, named: Mapping[str, Any]) -> Animation | None:
 
 
 def _track(sheet: Sheet, animation: Animation, state: Mapping[str, Any]) -> Track:
-    loop = None if state["loop"] is None else bool(state["loop"])
-    return track_of(sheet, animation, loop, bool(state["reverse"]))
+    return track_of(sheet, animation, state["loop"], state["reverse"])
 
 
 def _count(value: object) -> int:

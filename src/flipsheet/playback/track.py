@@ -82,6 +82,7 @@ def track_of(
     sheet: Sheet, animation: Animation, loop: bool | None = None, reverse: bool = False
 ) -> Track:
     tracks = _tracks.setdefault(sheet, {})
+    loop, reverse = None if loop is None else bool(loop), bool(reverse)
     key = (id(animation), loop, reverse)
     if key not in tracks:
         tracks[key] = Track(animation, loop, reverse)

@@ -70,6 +70,7 @@ class Contents:
         """Add a frame, or replace the one of that name."""
         if frame.name not in self.frames and len(self.frames) >= limits.FRAMES.most:
             place.spend(limits.FRAMES, len(self.frames) + 1)
+        place.check(limits.NAME_LENGTH, len(frame.name), "a frame's name")
         place.check_size(frame.rect[2:])
         if 0 in place.check_size(frame.size):
             raise place.error(f"frame {quoted(frame.name)} has no width or no height")

@@ -1,0 +1,57 @@
+"""`flipsheet check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from flipsheet.cli import options
+from flipsheet.cli.console import counted, print_json, print_problems, progress, say, stdout
+from flipsheet.library import checking
+from flipsheet.library.survey import Found, pair_up, survey
+from flipsheet.model.diagnostics import Diagnostic
+
+
+def check(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE_OR_FOLDER...", help="What to check.", readable=False),
+    ],
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    json: options.Json = False,
+    image: options.Image = None,
+    format: options.Format = None,
+    fps: options.Fps = 12,
+    layers: options.Layers = None,
+    root: options.Root = None,
+) -> None:
+    """List every problem in files or whole folders, with its file and line.
+
+    Example: flipsheet check assets --strict
+    """
+    loading = options.load_options(image, format, fps, layers, root)
+    errors: dict[Diagnostic, None] = {}
+    warnings: dict[Diagnostic, None] = {}
+    sheets: list[Found] = pair_up([path for path in paths if not path.is_dir()], **loading)
+    for folder in filter(Path.is_dir, paths):
+        found = survey(folder, **loading)
+        if not found:
+            warnings[Diagnostic("there are no sheets in this folder", str(folder))] = None
+        sheets += found
+    for sheet in progress(sheets, len(sheets), "Checking"):
+        problems = checking.check(sheet.path, sheet.atlases, **loading)
+        errors |= dict.fromkeys(problems.errors)
+        warnings |= dict.fromkeys(problems.warnings)
+
+    failed = bool(errors or (strict and warnings))
+    if json:
+        checked = [str(sheet.path) for sheet in sheets]
+        print_json(
+            {"ok": not failed, "checked": checked, "errors": [*errors], "warnings": [*warnings]}
+        )
+    else:
+        print_problems(errors, warnings, to=stdout)
+        tally = f"{counted(len(errors), 'error')}, {counted(len(warnings), 'warning')}"
+        verdict = tally if errors or warnings else "all fine"
+        say(f"Checked {counted(len(sheets), 'sheet')}: {verdict}")
+    raise typer.Exit(int(failed))

@@ -1,0 +1,67 @@
+"""`flipsheet render`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from PIL import ImageColor
+
+from flipsheet.cli import options
+from flipsheet.cli.console import say, working
+from flipsheet.images.animated import SUFFIXES
+from flipsheet.library import rendering
+from flipsheet.library.output import Inputs, write_files
+
+
+def _in_range(scale: float) -> float:
+    if not 0 < scale <= 1000:
+        raise typer.BadParameter("must be more than 0, and at most 1000")
+    return scale
+
+
+def render(
+    sources: options.Sources,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="OUT", help="A .gif, .png (APNG) or .webp.")
+    ],
+    animation: Annotated[
+        str | None, typer.Option("-a", "--animation", help="Default: the initial one.")
+    ] = None,
+    scale: Annotated[
+        float, typer.Option(help="Enlarge, keeping pixels sharp.", callback=_in_range)
+    ] = 1,
+    background: Annotated[
+        str | None, typer.Option(metavar="COLOUR", help="A name or #rrggbb. Default: transparent.")
+    ] = None,
+    loop: Annotated[
+        bool | None, typer.Option("--loop/--once", help="Default: as the animation does.")
+    ] = None,
+    image: options.Image = None,
+    format: options.Format = None,
+    fps: options.Fps = 12,
+    layers: options.Layers = None,
+    root: options.Root = None,
+) -> None:
+    """Draw an animation as a GIF, APNG or WebP.
+
+    Example: flipsheet render hero.dab -a run -o run.gif --scale 4
+    """
+    suffix = output.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise typer.BadParameter(f"must end in one of {', '.join(SUFFIXES)}", param_hint="-o")
+    color = _color(background)
+    sheet = options.load_aloud(sources, options.load_options(image, format, fps, layers, root))
+    with working("Rendering"):
+        data = rendering.render(sheet, animation, suffix, scale=scale, background=color, loop=loop)
+    write_files(output.parent, {output.name: data}, Inputs(sheet.files))
+    say(f"Wrote {output}")
+
+
+def _color(name: str | None) -> tuple[int, int, int, int] | None:
+    if name is None or name.lower() in ("transparent", "none"):
+        return None
+    try:
+        red, green, blue, alpha = (*ImageColor.getrgb(name), 255)[:4]
+    except ValueError:
+        raise typer.BadParameter(f"{name!r} is no colour", param_hint="--background") from None
+    return red, green, blue, alpha

@@ -1,0 +1,94 @@
+"""Converts the sheets of a folder tree on all cores. Workers make the files; one process writes."""
+
+import logging
+import signal
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from flipsheet.formats.table import format_named
+from flipsheet.library.checking import Problems
+from flipsheet.library.loading import load
+from flipsheet.library.output import Inputs, write_files
+from flipsheet.library.saving import prepare
+from flipsheet.library.survey import Found, files_under
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+
+
+class Job(NamedTuple):
+    sheet: Found
+    path: Path
+
+
+class _Result(NamedTuple):
+    files: dict[str, bytes]
+    inputs: tuple[str, ...]
+    problems: Problems
+
+
+@dataclass(frozen=True, slots=True)
+class TreeConversion:
+    folder: Path
+    output: Path
+    format: str
+    loading: dict[str, Any]
+    settings: dict[str, Any]
+
+    def plan(self, sheets: list[Found]) -> list[Job]:
+        """Mirror the tree. `hero.dab` and `hero.ini` become `hero-dab` and `hero-ini`."""
+        sheets = [sheet for sheet in sheets if not self._is_earlier_output(sheet.path)]
+        stems = Counter(str(sheet.path.with_suffix("")).casefold() for sheet in sheets)
+        suffix = format_named(self.format).suffixes[0]
+        jobs = []
+        for sheet in sheets:
+            path = self.output / sheet.path.relative_to(self.folder)
+            shared = stems[str(sheet.path.with_suffix("")).casefold()] > 1
+            stem = f"{path.stem}-{path.suffix[1:]}" if shared else path.stem
+            jobs.append(Job(sheet, path.with_name(stem + suffix)))
+        return jobs
+
+    def run(self, jobs: list[Job], *, force: bool) -> Iterator[Problems]:
+        """Each job's problems, in order, once it is written or has failed."""
+        # One sheet's output must not replace another's input, or output.
+        tree = (path for path in files_under(self.folder) if not self._is_earlier_output(path))
+        inputs, written = Inputs(map(str, tree)), set[Path]()
+        # Not forked: the progress bar runs a thread.
+        workers = ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start_worker)
+        try:
+            for job, result in zip(jobs, workers.map(self._convert, jobs), strict=True):
+                paths = {job.path.parent / name for name in result.files}
+                try:
+                    if clash := paths & written:
+                        message = "another sheet was written to this name"
+                        raise FlipsheetError(Diagnostic(message, str(min(clash))))
+                    if result.files:
+                        inputs.add(result.inputs)
+                        write_files(job.path.parent, result.files, inputs, replace=force)
+                except FlipsheetError as error:
+                    yield Problems(error.errors, ())
+                else:
+                    written |= paths
+                    yield result.problems
+        finally:
+            workers.shutdown(cancel_futures=True)
+
+    def _convert(self, job: Job) -> _Result:
+        try:
+            sheet = load(*job.sheet.sources, **self.loading)
+            output = prepare(sheet, job.path, self.format, Inputs(sheet.files), **self.settings)
+        except FlipsheetError as error:
+            return _Result({}, (), Problems(error.errors, error.warnings))
+        return _Result(output.files, sheet.files, Problems((), [*sheet.warnings, *output.losses]))
+
+    def _is_earlier_output(self, path: Path) -> bool:
+        output = self.output.resolve()
+        return not self.folder.resolve().is_relative_to(output) and output in path.resolve().parents
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent stops the work.
+    logging.getLogger("flipsheet").addHandler(logging.NullHandler())

@@ -1,0 +1,38 @@
+"""`flipsheet unpack`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from flipsheet.cli import options
+from flipsheet.cli.console import counted, print_problems, progress, say
+from flipsheet.images import frame_image
+from flipsheet.images.png import png_bytes
+from flipsheet.library.output import Inputs, write_files
+from flipsheet.library.unpacking import file_names
+
+
+def unpack(
+    sources: options.Sources,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FOLDER", help="Where to write.")
+    ],
+    force: options.Force = False,
+    image: options.Image = None,
+    format: options.Format = None,
+    fps: options.Fps = 12,
+    layers: options.Layers = None,
+    root: options.Root = None,
+) -> None:
+    """Write every frame as an upright, untrimmed PNG, under its own name.
+
+    Example: flipsheet unpack atlas.plist -o frames
+    """
+    sheet = options.load_aloud(sources, options.load_options(image, format, fps, layers, root))
+    names, renamings = file_names(sheet.frames, output)
+    frames = progress(sheet.frames.items(), len(sheet.frames), "Unpacking")
+    files = {names[name]: png_bytes(frame_image(frame)) for name, frame in frames}
+    write_files(output, files, Inputs(sheet.files), replace=force)
+    print_problems(warnings=renamings)
+    say(f"Wrote {counted(len(files), 'frame')} to {output}")

@@ -1,0 +1,21 @@
+"""The end that `convert` and `pack` share: write a sheet, and say what came of it."""
+
+from pathlib import Path
+from typing import Any
+
+from flipsheet.cli.console import counted, print_problems, say, working
+from flipsheet.library.output import Inputs, write_files
+from flipsheet.library.saving import prepare
+from flipsheet.model.sheet import Sheet
+
+
+def write_aloud(sheet: Sheet, path: Path, format: str, *, force: bool, **settings: Any) -> None:
+    """`settings` are those of `prepare`."""
+    inputs = Inputs(sheet.files)
+    with working(f"Writing {counted(len(sheet.frames), 'frame')}"):
+        output = prepare(sheet, path, format, inputs, **settings)
+        write_files(path.parent, output.files, inputs, replace=force)
+    print_problems(warnings=output.losses)
+    others = [name for name in output.files if name != path.name]
+    beside = ", ".join(others) if len(others) <= 4 else counted(len(others), "other file")
+    say(f"Wrote {path} ({format})" + f", with {beside}" * bool(others))

@@ -1,0 +1,57 @@
+"""Finds every problem of a sheet, including those that loading leaves for drawing to meet."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.files import Location
+from flipsheet.images.decoding import texture_image
+from flipsheet.library.merging import bind
+from flipsheet.library.reading import make_request, read
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
+from flipsheet.model.frame import Size, Texture
+
+_MOST_FRAMES_LISTED = 100
+
+
+class Problems(NamedTuple):
+    errors: Sequence[Diagnostic]
+    warnings: Sequence[Diagnostic]
+
+
+def check(path: Path, atlases: Iterable[Path] = (), **options: Any) -> Problems:
+    """The problems of `path`, whose frames may lie in `atlases`."""
+    try:
+        readings = [read(make_request(Location.of(p), **options), str(p)) for p in (path, *atlases)]
+    except FlipsheetError as error:
+        return Problems(error.errors, error.warnings)
+    part = bind(readings)[0]
+    contents = part.reading.contents
+    errors, sizes = list(part.errors), {}
+    for texture in dict.fromkeys(frame.texture for frame in contents.frames.values()):
+        try:
+            sizes[texture] = texture_image(texture).size
+        except FlipsheetError as error:
+            errors += error.errors
+    return Problems(errors, part.warnings + _frames_outside(contents, sizes))
+
+
+def _frames_outside(contents: Contents, sizes: dict[Texture, Size]) -> list[Diagnostic]:
+    warnings: list[Diagnostic] = []
+    for name, frame in contents.frames.items():
+        x, y, width, height = frame.rect
+        if frame.texture not in sizes or not (width and height):
+            continue
+        right, bottom = sizes[frame.texture]
+        if x < 0 or y < 0 or x + width > right or y + height > bottom:
+            message = (
+                f"frame {quoted(name)} ({width} x {height} at {x}, {y}) reaches outside the image"
+                f" {quoted(frame.texture.path)} ({right} x {bottom})"
+            )
+            if len(warnings) == _MOST_FRAMES_LISTED:
+                message = "more frames reach outside their image; they are not listed"
+            warnings.append(contents.frame_places[name].diagnostic(message))
+            if len(warnings) > _MOST_FRAMES_LISTED:
+                break
+    return warnings

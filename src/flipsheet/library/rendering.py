@@ -1,0 +1,72 @@
+"""An animation as an animated image."""
+
+import math
+from functools import cache
+
+from PIL import Image
+
+from flipsheet.images import frame_image
+from flipsheet.images.animated import Still, encode
+from flipsheet.images.decoding import check_pixels
+from flipsheet.model import limits
+from flipsheet.model.animation import Animation, Step
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
+from flipsheet.model.frame import Frame
+from flipsheet.model.sheet import Sheet, require_animation
+from flipsheet.playback.chance import pick
+
+_MOST_PASSES = 100
+
+
+def render(
+    sheet: Sheet,
+    name: str | None,
+    suffix: str = ".gif",
+    *,
+    scale: float = 1,
+    background: tuple[int, int, int, int] | None = None,
+    loop: bool | None = None,
+) -> bytes:
+    """The bytes of a GIF, APNG or WebP, which loops if the animation does, unless `loop` says."""
+    animation = require_animation(sheet, name)
+    steps = _one_showing(animation)
+    frames = [
+        step.choices[pick(0, count, len(step.choices))] if step.choices else step.frame
+        for count, step in enumerate(steps)
+    ]
+    # All pivots fall on one point, as in a game, so trimmed and uneven frames do not shake.
+    pivot = [max(step.pivot[axis] for step in steps) for axis in (0, 1)]
+    corners = [
+        (math.floor(pivot[0] - s.pivot[0]), math.floor(pivot[1] - s.pivot[1])) for s in steps
+    ]
+    width, height = (
+        max(corner[axis] + frame.size[axis] for frame, corner in zip(frames, corners, strict=True))
+        for axis in (0, 1)
+    )
+    size = (max(1, round(width * scale)), max(1, round(height * scale)))
+    for each in ((width, height), size):
+        check_pixels(each, None, f"the picture of {quoted(animation.name)}")
+    if size[0] * size[1] * len(steps) > limits.PIXELS.most:
+        message = f"{len(steps):,} pictures of {size[0]} x {size[1]} are past {limits.PIXELS}"
+        raise FlipsheetError(Diagnostic(message, animation=animation.name))
+
+    @cache
+    def picture(frame: Frame, corner: tuple[int, int]) -> Image.Image:
+        canvas = Image.new("RGBA", (width, height))
+        canvas.paste(frame_image(frame), corner)
+        if background:
+            canvas = Image.alpha_composite(Image.new("RGBA", canvas.size, background), canvas)
+        return canvas.resize(size, Image.Resampling.NEAREST)
+
+    stills = [
+        Still(picture(frame, corner), step.ticks)
+        for step, frame, corner in zip(steps, frames, corners, strict=True)
+    ]
+    return encode(stills, suffix, endless=animation.repeat is None if loop is None else loop)
+
+
+def _one_showing(animation: Animation) -> tuple[Step, ...]:
+    if animation.repeat is None:
+        return tuple(step for step in animation.intro + animation.cycle if step.ticks)
+    passes = min(animation.repeat, _MOST_PASSES, max(1, limits.STEPS.most // len(animation.cycle)))
+    return animation.intro + animation.cycle * passes + animation.outro
