@@ -1,0 +1,164 @@
+"""Drawing with pygame-ce or classic pygame."""
+
+from flipsheet.engines._extras import importing
+
+with importing("pygame"):
+    import pygame
+
+from collections.abc import Iterable, Sequence
+from math import floor
+from typing import Any
+
+from flipsheet.engines._geometry import Placement
+from flipsheet.engines._sprite import Animated, to_level, to_tint
+from flipsheet.engines._surfaces import Style, surfaces
+from flipsheet.model.animation import Step
+from flipsheet.model.frame import Color, Point
+from flipsheet.model.live import AnySheet, present
+from flipsheet.playback.player import Player
+
+__all__ = ["AnimatedSprite"]
+
+
+class AnimatedSprite(Animated, pygame.sprite.Sprite):
+    """A sprite that plays a sheet's animations, alone or in a Group.
+
+    follow: another sprite's player, which makes this one a layer that keeps in step with it.
+    seed: fixes the picks of random animations.
+    """
+
+    def __init__(
+        self,
+        sheet: AnySheet,
+        animation: str | None = None,
+        *,
+        follow: Player | None = None,
+        seed: int | None = None,
+    ) -> None:
+        pygame.sprite.Sprite.__init__(self)
+        Animated.__init__(self, sheet, animation, follow, seed)
+        look = present(sheet).look
+        self._scale: float | Point = look.scale[0] if len(set(look.scale)) == 1 else look.scale
+        self._rotation = look.rotation
+        self._tint = look.tint
+        self._opacity = look.opacity
+        self._smooth = look.smooth
+        self._restyle()
+        self._rect = pygame.Rect(0, 0, 0, 0)
+        self._left = self._top = 0  # From the pivot to the rect.
+        self.position = look.position
+        self._show()
+
+    def update(self, seconds: float, *args: Any, **kwargs: Any) -> None:
+        """Calls `animate`, so that `Group.update(seconds)` plays every sprite."""
+        self.animate(seconds)
+
+    def draw(self, surface: pygame.Surface, offset: Sequence[float] = (0, 0)) -> pygame.Rect:
+        """Draw at `position` plus `offset`, and return the area that changed."""
+        image, (x, y) = self.image, self.position
+        left, top = floor(x + offset[0] + 0.5), floor(y + offset[1] + 0.5)
+        return surface.blit(image, (left + self._left, top + self._top))
+
+    @property
+    def image(self) -> pygame.Surface:
+        """The frame's whole canvas as it is shown. It is shared, so copy it before changing it."""
+        if self._shown is not self.player.step:
+            self._show()
+        return self._image
+
+    @image.setter
+    def image(self, image: pygame.Surface) -> None:
+        self._show()
+        self._image = image
+
+    @property
+    def rect(self) -> pygame.Rect:
+        """Where `image` goes. Moving it moves the sprite."""
+        if self._shown is not self.player.step:
+            self._show()
+        return self._rect
+
+    @rect.setter
+    def rect(self, rect: pygame.Rect) -> None:
+        self.rect.topleft = rect[0], rect[1]
+
+    @property
+    def position(self) -> Point:
+        """Where the pivot goes."""
+        if self._rect.topleft != self._corner:  # The game has moved the rect.
+            (x, y), (left, top) = self._position, self._corner
+            self.position = x + self._rect.x - left, y + self._rect.y - top
+        return self._position
+
+    @position.setter
+    def position(self, position: Iterable[float]) -> None:
+        x, y = position
+        self._rect.topleft = self._corner = floor(x + 0.5) + self._left, floor(y + 0.5) + self._top
+        self._position = x, y
+
+    @property
+    def scale(self) -> float | Point:
+        """One factor, or one for x and one for y."""
+        return self._scale
+
+    @scale.setter
+    def scale(self, scale: float | Iterable[float]) -> None:
+        if isinstance(scale, Iterable):
+            scale_x, scale_y = scale
+            self._scale = scale_x, scale_y
+        else:
+            self._scale = scale
+        self._restyle()
+
+    @property
+    def rotation(self) -> float:
+        """Degrees, clockwise."""
+        return self._rotation
+
+    @rotation.setter
+    def rotation(self, degrees: float) -> None:
+        self._rotation = degrees
+        self._restyle()
+
+    @property
+    def tint(self) -> Color:
+        """Red, green and blue, 0 to 255, that the picture is multiplied by."""
+        return self._tint
+
+    @tint.setter
+    def tint(self, color: Iterable[float] | str) -> None:
+        self._tint = to_tint(pygame.Color(color) if isinstance(color, str) else color)
+        self._restyle()
+
+    @property
+    def opacity(self) -> int:
+        """0 to 255."""
+        return self._opacity
+
+    @opacity.setter
+    def opacity(self, level: float) -> None:
+        self._opacity = to_level(level)
+        self._restyle()
+
+    def _placement(self) -> Placement:
+        return Placement(self.position, self._style.scale, self._rotation)
+
+    def _restyle(self) -> None:
+        scale = self._scale if isinstance(self._scale, tuple) else (self._scale, self._scale)
+        color = (*self._tint, self._opacity)
+        self._style = Style(
+            self._flip_x, self._flip_y, scale, self._rotation % 360, color, self._smooth
+        )
+        self._shown: Step | None = None
+
+    def _show(self) -> None:
+        step = self._step()
+        image, left, top = surfaces.picture(step, self._style)
+        if (left, top) != (self._left, self._top):
+            position = self.position
+            self._left, self._top = left, top
+            self.position = position
+        self._image = image
+        self._rect.size = image.get_size()
+        # The player's step does not tell a layer's, so a layer looks every time.
+        self._shown = None if self._is_layer else step
