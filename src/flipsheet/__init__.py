@@ -14,6 +14,9 @@ __version__ = "1.0.0"
 __all__ = [
     "Animation",
     "Box",
+    "Crowd",
+    "CrowdEvents",
+    "CrowdMember",
     "Diagnostic",
     "Event",
     "FlipsheetError",
@@ -34,6 +37,8 @@ if _TYPE_CHECKING:
     from flipsheet.library.cache import Library
     from flipsheet.library.loading import load, loads
     from flipsheet.library.saving import save
+    from flipsheet.playback.crowd.crowd import Crowd, CrowdMember
+    from flipsheet.playback.crowd.events import CrowdEvents
 else:
 
     def __getattr__(name: str) -> object:
@@ -50,6 +55,10 @@ else:
             from flipsheet.library import saving
 
             return saving.save
+        if name in ("Crowd", "CrowdEvents", "CrowdMember"):
+            from flipsheet.playback.crowd import crowd
+
+            return getattr(crowd, name)
         raise AttributeError(f"module 'flipsheet' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
