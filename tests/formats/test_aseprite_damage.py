@@ -72,6 +72,7 @@ def test_refusals_name_the_file_and_the_cause(tmp_path, data, cause):
     ("chunks", "cause"),
     [
         ([ase.chunk(0x7777, b"later")], "unknown type 0x7777"),
+        ([ase.slice_("s", {0: (786432, -1669857260, 247488611, 5)})], 'slice "s" is past'),
         ([ase.cel(5, ART)], "belongs to no image layer"),
         ([ase.layer("b"), ase.linked_cel(1, 3)], "linked to frame 3"),
         ([ase.layer("b"), ase.any_cel(1, 9, b"")], "unknown type 9"),

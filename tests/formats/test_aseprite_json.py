@@ -150,6 +150,19 @@ def test_trimmed_art_starts_inside_its_padding():
             {"sit": [0, 1], "go": [2, 3, 4], "fast": [3, 4]},
             id="several sprites, named after tags",
         ),
+        pytest.param(
+            ["cat-1", "cat-2", "dog-1", "dog-2"],
+            [tag("sit", 0, 1), tag("bark", 0, 1)],
+            {"sit": [0, 1], "bark": [2, 3]},
+            id="several sprites, named freely",
+        ),
+        pytest.param(["1", "2", "3"], [tag("a", 0, 1)], {"a": [0, 1]}, id="bare numbers from one"),
+        pytest.param(
+            ["a_0", "a_2", "b_3"],
+            [tag("a", 0, 2), tag("b", 3, 3)],
+            {"a": [0, 1], "b": [2]},
+            id="ignore empty, named freely",
+        ),
     ],
 )
 def test_tags_find_their_entries(names, tags, expected):
@@ -205,6 +218,12 @@ def test_a_picked_layer_takes_the_tags_own_names(name):
     assert entries(load(SPLIT, layers=name)) == {"a": [2, 3]}
 
 
+def test_listed_layers_are_found_in_names_of_any_format():
+    names = ["a-x-0", "a-x-1", "b-x-0", "a-y-0", "a-y-1", "b-y-0"]
+    sheet = load(export(names, tag("a", 0, 1), tag("b", 2, 2), layers=LAYERS), strict=True)
+    assert entries(sheet) == {"a (x)": [0, 1], "b (x)": [2], "a (y)": [3, 4], "b (y)": [5]}
+
+
 def test_layers_that_cannot_be_picked_are_refused():
     with pytest.raises(flipsheet.FlipsheetError, match='"geer"; did you mean "gear"'):
         load(SPLIT, layers="geer")
@@ -220,7 +239,7 @@ def test_several_sprites_get_no_slices_of_one_another():
 
 @pytest.mark.parametrize("meta", [{}, {"app": "https://www.codeandweb.com/texturepacker"}])
 def test_a_packers_atlas_is_not_taken_for_aseprites(meta):
-    frames = dict.fromkeys(("a_1", "a_2", "b_1", "b_2"), {"frame": entry(0)["frame"]})
+    frames = {name: {"frame": entry(0)["frame"]} for name in ("a_1", "a_2", "b_1", "b_2")}
     assert list(load({"frames": frames, "meta": meta}).animations) == ["a", "b"]
 
 

@@ -27,7 +27,8 @@ def assemble(source: Source) -> Contents:
             cel.art.user_data for cel in cels.values() if cel.art.user_data and cel.layer in layers
         ]
         ticks = milliseconds * TICKS_PER_MILLISECOND
-        steps.append(make_step(contents.add_frame(frame, place), ticks, shapes[number], user_data))
+        contents.add_frame(frame, place)
+        steps.append(make_step(frame, ticks, shapes[number], user_data, place))
 
     tagged = tagged or [(Tag(source.stem, 0, count - 1, place), range(count))]
     add_animations(

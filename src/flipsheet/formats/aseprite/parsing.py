@@ -230,7 +230,9 @@ class _Parser:
         for _ in range(count):
             number, *bounds = chunk.fields("I4i16x" if flags & _HAS_CENTER else "I4i")
             pivot = chunk.fields("ii") if flags & _HAS_PIVOT else None
-            farthest = max(map(abs, (*bounds, *(pivot or ()))))
-            self._place.check(limits.COORDINATE, farthest, f"slice {quoted(name)}")
+            if max(map(abs, (*bounds, *(pivot or ())))) > limits.COORDINATE.most:
+                # Real files have such keys, and Aseprite opens them.
+                self._place.warn(f"slice {quoted(name)} is past {limits.COORDINATE}, and is hidden")
+                bounds = [0, 0, 0, 0]
             keys.append(slice_key(number, Box(*bounds), pivot))
         self._sprite.slices.append(Slice(name, keys))

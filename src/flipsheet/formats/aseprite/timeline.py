@@ -101,8 +101,11 @@ def shapes_by_frame(
     return by_frame
 
 
-def make_step(frame: Frame, ticks: int, shapes: Shapes, cels: Sequence[UserData]) -> Step:
+def make_step(
+    frame: Frame, ticks: int, shapes: Shapes, cels: Sequence[UserData], place: Place
+) -> Step:
     """A cel's text is a mark. Properties with no text are the step's own data."""
+    place.spend(PARTS, sum(len(cel.properties) for cel in cels))
     return Step(
         frame,
         ticks,

@@ -10,7 +10,13 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from flipsheet.formats.aseprite.timeline import Tag
-from flipsheet.formats.aseprite_json.runs import Run, default_runs, runs_named_after_tags
+from flipsheet.formats.aseprite_json.runs import (
+    Run,
+    default_runs,
+    names_by_layer,
+    numbered_runs,
+    tag_that_ends,
+)
 from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
 
@@ -51,11 +57,17 @@ class Listing:
 def match_tags(listing: Listing) -> Matching:
     tags = {tag.name: tag for tag in reversed(listing.tags)}
     runs = default_runs(listing.names, tags, listing.layers)
-    is_split = any(run.tag or run.layer for run in runs)
-    named = {} if is_split else _named_entries(listing)
-    if runs and not named and not _lie_in_place(runs, tags, len(listing.names)):
-        return _match_runs(listing, runs, tags)
-    return _match_positions(listing, named)
+    if not runs:
+        return _match_custom_names(listing, tags)
+    if any(run.tag or run.layer for run in runs):
+        named, goes_by_position = {}, _lie_in_place(runs, tags, len(listing.names))
+    else:
+        named = _named_entries(listing, numbered_runs(listing.names))
+        counts_on = len(runs) > 1 and len(listing.names) - 1 in runs[-1].entries
+        goes_by_position = bool(named) or counts_on
+    return (
+        _match_positions(listing, named) if goes_by_position else _match_runs(listing, runs, tags)
+    )
 
 
 # Aseprite's own names
@@ -85,8 +97,8 @@ def _match_runs(listing: Listing, runs: list[Run], tags: dict[str, Tag]) -> Matc
     if matching.has_several_sprites and whole_runs:
         tags_of = _tags_by_title(unused, whole_runs)
         if tags_of is None:
-            # One sprite with names of the artist's own has its tags end to end.
-            if not _is_restarted(listing.tags) and unused[-1].last >= _longest(whole_runs):
+            # A tag that no run can hold shows one sprite, with several names for its frames.
+            if max(tag.last for tag in unused) >= max(len(run.entries) for run in whole_runs):
                 return _match_positions(listing, {})
             listing.place.warn(f"the tags do not say which sprite they belong to; {_WAY_OUT}")
     else:
@@ -159,18 +171,53 @@ def _first_fits(groups: list[list[Tag]], sprites: Iterable[tuple[str, int]]) -> 
     return [next((title for title, length in left if end < length), None) for end in ends]
 
 
-def _longest(runs: Sequence[Run]) -> int:
-    return max(len(run.entries) for run in runs)
-
-
 # Names in a format of the artist's own
 
 
-def _named_entries(listing: Listing) -> dict[int, list[int]]:
+def _match_custom_names(listing: Listing, tags: dict[str, Tag]) -> Matching:
+    names, is_restarted = listing.names, _is_restarted(listing.tags)
+    layers = [] if is_restarted else [layer for layer in listing.layers if layer not in tags]
+    if by_layer := names_by_layer(names, layers):
+        return _match_each_layer(listing, by_layer)
+    runs = numbered_runs(names)
+    numbers = [number for run in runs for number in run.entries]
+    are_all_numbered = len(numbers) == len(names)
+    if are_all_numbered and numbers == sorted(set(numbers)):
+        has_gaps = numbers[-1] - numbers[0] >= len(numbers)
+        # Such numbers may be anything, so they count only where frames were plainly left out.
+        if (has_gaps and not runs[0].title) or any(tag.last >= len(names) for tag in tags.values()):
+            whole = Run("", entries={number: index for index, number in enumerate(numbers)})
+            return _match_runs(listing, [whole], tags)
+    named = _named_entries(listing, runs)
+    if are_all_numbered and is_restarted and not named and len(runs) > 1:
+        start_alike = len({min(run.entries) for run in runs}) == 1
+        sprites = [Run(run.title, entries=dict(enumerate(run.entries.values()))) for run in runs]
+        if start_alike and len({run.title for run in runs}) == len(runs):
+            return _match_runs(listing, sprites, tags)
+    return _match_positions(listing, named)
+
+
+def _match_each_layer(listing: Listing, by_layer: dict[str, dict[int, str]]) -> Matching:
+    matching = Matching()
+    for layer, names in by_layer.items():
+        listing.place.spend(limits.STEPS, len(listing.tags))
+        indexes = list(names)
+        own = match_tags(replace(listing, names=list(names.values()), layers=()))
+        matching.has_several_sprites |= own.has_several_sprites
+        matching.numbers |= {indexes[entry]: number for entry, number in own.numbers.items()}
+        matching.clips += [
+            replace(clip, entries=[indexes[entry] for entry in clip.entries], layer=layer)
+            for clip in own.clips
+        ]
+    return matching
+
+
+def _named_entries(listing: Listing, numbered: Sequence[Run]) -> dict[int, list[int]]:
     """By tag index: the entries of those tags that have a run of their own name and length."""
+    names = {tag.name for tag in listing.tags}
     runs: dict[tuple[str | None, int], deque[Run]] = defaultdict(deque)
-    for run in runs_named_after_tags(listing.names, {tag.name for tag in listing.tags}):
-        runs[run.tag, len(run.entries)].append(run)
+    for run in numbered if names else ():
+        runs[tag_that_ends(run.title, names), len(run.entries)].append(run)
     return {
         index: list(waiting.popleft().entries.values())
         for index, tag in enumerate(listing.tags)

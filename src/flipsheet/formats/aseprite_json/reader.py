@@ -45,6 +45,7 @@ def read(source: Source) -> Contents:
     texture = source.texture(image.text() if image else None, image or meta)
     tags, slices, layers = read_tags(meta), read_slices(meta), read_layers(meta)
     names = [name for name, _ in entries]
+    meta.check(limits.NAME_LENGTH, max(map(len, names + [tag.name for tag in tags])), "a name")
     matching = match_tags(Listing(names, tags, layers.groups, shifts_tags(meta), source.stem, meta))
     if matching.has_several_sprites and (slices or layers.cels):
         meta.warn(
@@ -64,7 +65,7 @@ def read(source: Source) -> Contents:
             cels = layers.cels.get(number, ())
             meta.spend(PARTS, len(cels))
             user_data = [data for owner, data in cels if layer in (None, owner)]
-            steps[index] = make_step(frame, _ticks(node, source), own_shapes, user_data)
+            steps[index] = make_step(frame, _ticks(node, source), own_shapes, user_data, meta)
 
     clips = _named_by_layer(_picked(matching.clips, layers, source))
     if len(steps) == len(entries):

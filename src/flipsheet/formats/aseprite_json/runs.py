@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 
 from flipsheet.formats.aseprite.timeline import Tag
 
-SEPARATORS = " _-:/.#"
-
+_SEPARATORS = " _-:/.#"
 _DEFAULT_SUFFIXES = ("aseprite", "ase", "")  # A sprite that was never saved has none.
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _SUFFIX = re.compile(r"\.[A-Za-z]{0,8}\Z")
+# These keep the searches short.
+_LONGEST_NAME = 200
+_MOST_LAYERS = 100
 
 
 @dataclass(slots=True)
@@ -27,12 +29,8 @@ class Run:
 def default_runs(
     names: Sequence[str], tags: Mapping[str, Tag], layers: Collection[str]
 ) -> list[Run]:
-    """For names such as `title (layer) #tag 3.aseprite`, or rising bare numbers; else empty."""
+    """For Aseprite's own names, `title (layer) #tag 3.aseprite`; empty for any others."""
     runs: list[Run] = []
-    if all(_NUMBER.fullmatch(name) for name in names):
-        for index, name in enumerate(names):
-            _extend(runs, Run(""), int(name), index)
-        return runs if len(runs) == 1 else []
     parts = [name.rpartition(".") for name in names]
     if not all(text for text, _, _ in parts) or not any(
         suffix.lower() in _DEFAULT_SUFFIXES for _, _, suffix in parts
@@ -53,22 +51,41 @@ def default_runs(
     return runs if len(set(titles)) == len(titles) else []
 
 
-def runs_named_after_tags(names: Sequence[str], tags: Collection[str]) -> list[Run]:
-    """For names of any format that end in a tag, a separator and a number: `hero_Run:0`."""
+def numbered_runs(names: Sequence[str]) -> list[Run]:
+    """For names of any format that end in a separator and a number, or are one: `hero_Run:0`."""
     runs: list[Run] = []
     for index, name in enumerate(names):
         bare = _SUFFIX.sub("", name)
         head = bare.rstrip("0123456789")
         number = bare[len(head) :]
-        if head[-1:] in SEPARATORS and _NUMBER.fullmatch(number):
-            _extend(runs, Run(head[:-1]), int(number), index)
-    longest = min(max(map(len, tags), default=0), 200)
-    for run in runs:
-        text = SEPARATORS[0] + run.title
-        starts = range(max(1, len(text) - longest), len(text))
-        endings = (text[start:] for start in starts if text[start - 1] in SEPARATORS)
-        run.tag = next((ending for ending in endings if ending in tags), None)
-    return [run for run in runs if run.tag is not None]
+        if head[-1:] in _SEPARATORS and _NUMBER.fullmatch(number):
+            _extend(runs, Run(head.rstrip(_SEPARATORS)), int(number), index)
+    return runs
+
+
+def tag_that_ends(title: str, tags: Collection[str]) -> str | None:
+    """The longest tag name that is all of `title`, or its end after a separator."""
+    text = _SEPARATORS[0] + title
+    starts = range(max(1, len(text) - _LONGEST_NAME), len(text))
+    endings = (text[start:] for start in starts if text[start - 1] in _SEPARATORS)
+    return next((ending for ending in endings if ending in tags), None)
+
+
+def names_by_layer(names: Sequence[str], layers: Collection[str]) -> dict[str, dict[int, str]]:
+    """Where every name has a layer's within it: each layer's entries, with that taken out."""
+    layers = sorted((layer for layer in layers if layer.strip("0123456789")), key=len, reverse=True)
+    if not 1 < len(layers) <= _MOST_LAYERS:
+        return {}
+    choices = "|".join(re.escape(layer[:_LONGEST_NAME]) for layer in layers)
+    pattern = re.compile(rf"(?<![^\W_])({choices})(?![^\W_])")
+    by_layer: dict[str, dict[int, str]] = {}
+    for index, name in enumerate(names):
+        match = pattern.search(name, 0, _LONGEST_NAME)
+        if not match:
+            return {}
+        rest = name[: match.start()] + name[match.end() :]
+        by_layer.setdefault(match[0], {})[index] = rest.strip(_SEPARATORS)
+    return by_layer if len(by_layer) > 1 else {}
 
 
 def _extend(runs: list[Run], run: Run, number: int, index: int) -> None:
@@ -88,7 +105,7 @@ def _describe(text: str, tags: Collection[str], layers: Collection[str]) -> Run:
     if mark:
         title, layer = _split_layer(head, layers)
         # The list of tags can have the title in front: `--tagname-format {title}_{tag}`.
-        for name in (tag, *(title + separator + tag for separator in SEPARATORS)):
+        for name in (tag, *(title + separator + tag for separator in _SEPARATORS)):
             if name in tags or not tags:
                 return Run(title, layer, name)
     return Run(*_split_layer(text, layers))
