@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from PIL import Image, ImageChops, UnidentifiedImageError
 
+from flipsheet.images.pvr import decode_pvr, is_pvr, unwrapped
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Color, Size, Texture
@@ -43,6 +44,10 @@ def check_pixels(size: Size, path: str | None, what: str = "the image") -> None:
 @contextmanager
 def opened_image(data: bytes, path: str) -> Iterator[Image.Image]:
     """An image file in Pillow's hands. Damage met within the block becomes a FlipsheetError."""
+    data = unwrapped(data, path)
+    if is_pvr(data):
+        yield decode_pvr(data, path, check_pixels)
+        return
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow's size warning; we have a limit of our own.
@@ -62,12 +67,14 @@ def to_rgba(image: Image.Image) -> Image.Image:
 
 
 def _decode(texture: Texture) -> Image.Image:
+    premultiplied = texture.premultiplied
     if texture.raw_size:
         image = Image.frombuffer("RGBA", texture.raw_size, texture.data, "raw", "RGBA", 0, 1)
     else:
         with opened_image(texture.data, texture.path) as opened:
             image = to_rgba(opened)
-    if texture.premultiplied:
+            premultiplied &= opened.mode != "RGBa"  # Converting that mode has made it straight.
+    if premultiplied:
         image = Image.frombytes("RGBa", image.size, image.tobytes()).convert("RGBA")
     if texture.color_key:
         image = _without_color(image, texture.color_key)

@@ -1,1 +1,1 @@
-"""The cocos2d format."""
+"""Cocos2D property lists: atlases and animation lists."""

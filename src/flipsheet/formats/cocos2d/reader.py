@@ -1,12 +1,114 @@
-"""Holds the place of the cocos2d reader in the table."""
+"""Reads Cocos2D property lists: atlases, and the animation lists that use their frames."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from flipsheet.formats.cocos2d.animations import read_animations
+from flipsheet.formats.cocos2d.atlas import read_atlas
+from flipsheet.formats.cocos2d.devices import name_for_device
+from flipsheet.formats.cocos2d.plist import is_plist, parse_plist
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
+from flipsheet.formats.reading.tree import Node
+from flipsheet.model import limits
+from flipsheet.model.diagnostics import quoted
+
+_ROOT_KEYS = ("animations", "properties", "frames", "metadata", "texture")
+_LOOK_ALIKES = {
+    "maxParticles": "a particle emitter",
+    "emitterType": "a particle emitter",
+    "textureImageData": "a particle emitter",
+    "spriteFrameFiles": "an index of sprite sheets (load the files that it lists)",
+    "CFBundleIdentifier": "an application's Info.plist",
+}
 
 
 def recognise(source: Source) -> bool:
-    return False
+    if is_plist(source):
+        return True
+    root = _folded(source.json_object)
+    entry = _first_table(root.get("frames"))
+    if "texturerect" in entry or "originalwidth" in entry or isinstance(entry.get("frame"), str):
+        return True
+    # Other formats have a table of animations too, but with more beside it or within it.
+    animation = _first_table(root.get("animations"))
+    is_timed = "delay" in animation or "delayperunit" in animation
+    is_bare = root.keys() <= set(_ROOT_KEYS) and animation.keys() <= {"frames", "loops"}
+    return is_timed or (is_bare and bool(animation))
 
 
 def read(source: Source) -> Contents:
-    raise source.at().error("cocos2d files cannot be read yet")
+    exact = parse_plist(source)
+    _refuse_look_alikes(exact, source)
+    root = exact.ignoring_case()  # People type animation lists; exporters write atlases.
+    root.warn_of_typos(_ROOT_KEYS)
+    contents = Contents()
+    if "animations" in root:
+        _add_spritesheets(root.optional("properties", {}), source, contents)
+        contents.bind = read_animations(root, source)
+    if "frames" in root:
+        _add_frames(read_atlas(exact, source), contents, root["frames"])
+    elif "animations" not in root:
+        source.at().warn('there is neither "frames" nor "animations" here, so nothing is added')
+    return contents
+
+
+def _folded(table: Any) -> dict[str, Any]:
+    is_table = isinstance(table, Mapping)
+    return {str(key).lower(): value for key, value in table.items()} if is_table else {}
+
+
+def _first_table(tables: Any) -> dict[str, Any]:
+    return _folded(next(iter(tables.values()), None)) if isinstance(tables, Mapping) else {}
+
+
+def _refuse_look_alikes(root: Node, source: Source) -> None:
+    kind: str | None
+    if not root.is_table:
+        kind = "a property list with no <dict> at its root"
+    elif "frames" in root or "animations" in root:
+        return
+    elif root.value.get("format") == "APPL":
+        kind = "a SpriteKit atlas (load the folder of images that it was built from)"
+    else:
+        kind = next((name for key, name in _LOOK_ALIKES.items() if key in root), None)
+    if kind:
+        message = f"this is {kind}, not a Cocos2D atlas or animation list"
+        raise UnknownFormatError(source.at().diagnostic(message))
+
+
+def _add_spritesheets(properties: Node, source: Source, contents: Contents) -> None:
+    listed = properties.optional("spritesheets", [])
+    sheets = {sheet.text(): sheet for sheet in listed.elements()}
+    listed.check(limits.INSERTS, len(sheets), listed.label)
+    if len(sheets) > 1 and source.options.image is not None:
+        raise listed.error("this list has several atlases, so image= (--image) cannot be used")
+    # Some engines start from the list's folder, others from the game's resource folder.
+    folders = source.folder.upwards() if source.folder else []
+    seen = {source.location}
+    for name, sheet in sheets.items():
+        location = source.find(name_for_device(name, source), sheet, folders)
+        if location is None:  # Another source may hold its frames.
+            sheet.warn(f"the atlas {quoted(name)} is missing")
+        elif location not in seen:
+            seen.add(location)
+            with source.report.attempt():
+                _add_frames(_read_sheet(source.open_found(location, sheet), sheet), contents, sheet)
+
+
+def _read_sheet(atlas: Source, place: Node) -> Contents:
+    place.spend(limits.TEXT_BYTES, len(atlas.data))
+    root = parse_plist(atlas)
+    if not root.is_table or "frames" not in root:
+        raise place.error(f'{quoted(atlas.path)} is not an atlas: it has no "frames"')
+    return read_atlas(root, atlas)
+
+
+def _add_frames(atlas: Contents, contents: Contents, place: Node) -> None:
+    for name, frame in atlas.frames.items():
+        if contents.frames.get(name, frame) is not frame:
+            atlas.frame_places[name].warn(f"frame {quoted(name)} replaces an earlier atlas's")
+    contents.frames |= atlas.frames
+    contents.frame_places |= atlas.frame_places
+    place.check(limits.FRAMES, len(contents.frames), "this file")
