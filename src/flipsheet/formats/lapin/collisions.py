@@ -32,6 +32,10 @@ def _read_group(group: Node) -> Boxes:
     boxes: dict[str, list[Box]] = {}
     for shape in group.elements() if group.is_list else [group]:
         shape.spend(VALUES, 4)  # References can make far more shapes than the file has text for.
+        if "Type" not in shape:
+            raise shape.error(
+                f'"Type" is missing from {shape.label}; in Dabsic, write "[ Type" with its space'
+            )
         kind = shape["Type"].choice({kind: kind for kind in _CORNERS})
         xs, ys = zip(*_CORNERS[kind](shape), strict=True)
         box = Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))

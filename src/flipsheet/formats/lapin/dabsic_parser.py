@@ -129,8 +129,8 @@ class DabsicParser:
         if scanner.sees(_SCOPE_ITEM):
             raise scanner.error(f'a scope is written "[{entry.name} ... ]", with no "="')
         self._item(entry)
-        while scanner.skip() == ",":
-            self._item(entry, plain=True)
+        while self._comma(unless=_BLOCK):
+            self._item(entry)
         entry.unwrap()
 
     def _bracketed_array(self, entry: Entry) -> bool:
@@ -151,27 +151,35 @@ class DabsicParser:
         array.clear(place)
         array.items = []
         with self._file.deeper(place):
-            character = scanner.skip()
-            while character not in (closing, ""):
+            if scanner.skip() == "=":  # An array may have a value of its own too.
+                scanner.accept("=")
+                array.value = self._expressions.parse()
+            while scanner.skip() not in (closing, ""):
+                if scanner.sees(_FIELD) or scanner.sees(_END):
+                    raise scanner.expected(f"a value or {quoted(closing)}")
                 self._item(array)
-                character = scanner.skip()
                 # LibLapin's manual writes `[Array` without commas.
-                if closing == "}" and character not in (",", "}", ""):
+                is_last = not self._comma(unless=_END) and closing == "}"
+                if is_last and scanner.skip() not in ("}", ""):
                     raise scanner.expected(f'"," or the "}}" of the array on line {place.number}')
         if not scanner.accept(closing):
             raise self._unclosed("{" + array.name if closing == "}" else "[Array", closing, place)
 
-    def _item(self, array: Entry, *, plain: bool = False) -> None:
-        """An item and its leading comma. In a `plain` list, a block would be the next field."""
+    def _comma(self, unless: re.Pattern[str]) -> bool:
+        """Pass a comma, if one comes. It is stray before a field, or what `unless` matches."""
         scanner = self._scanner
-        before = scanner.here()
-        after_comma = bool(array.items) and scanner.accept(",")
-        scanner.skip()
+        if scanner.skip() != ",":
+            return False
         place = scanner.here()
-        if scanner.sees(_FIELD) or scanner.sees(_BLOCK if plain else _END):
-            if after_comma:
-                raise scanner.error("a value must follow this comma; fields take none", before)
-            raise scanner.expected("a value or the end of the array")
+        scanner.accept(",")
+        scanner.skip()
+        if scanner.sees(_FIELD) or scanner.sees(unless):
+            raise scanner.error("a value must follow this comma; fields take none", place)
+        return True
+
+    def _item(self, array: Entry) -> None:
+        scanner = self._scanner
+        place = scanner.here()
         if scanner.sees(DIRECTIVE):
             parse_item_directive(scanner, self._file, array)
             return
@@ -187,11 +195,12 @@ class DabsicParser:
     def _pass_item_name(self, opening: str) -> None:
         """A word straight after the bracket only names the item, which is easily overlooked."""
         scanner = self._scanner
-        if (name := scanner.take(NAME)) and scanner.skip() in ("=", ","):
-            raise scanner.error(
-                f"{quoted(name[0])} straight after {quoted(opening)} only names the item;"
-                " put a space before it"
-            )
+        if (name := scanner.take(NAME)) and (following := scanner.skip()) in ("=", ","):
+            trap = f"{quoted(name[0])} straight after {quoted(opening)} only names the item"
+            if following == ",":
+                raise scanner.error(f"{trap}; put a space before it")
+            if opening == "[":
+                scanner.here().warn(f"{trap}; if it is a field, put a space before it")
 
     def _unclosed(self, opening: str, closing: str, place: Line) -> FlipsheetError:
         return self._scanner.error(f"{quoted(opening)} has no closing {quoted(closing)}", place)

@@ -41,22 +41,22 @@ def _obey(scanner: Scanner, file: DefinitionFile, entry: Entry, *, as_item: bool
 
     if kind == "addpath":
         file.add_path(name, place)
-    elif kind == "include":
-        file.insert(name, file.tree_root, place, syntax)
-    elif kind == "insert":
-        file.insert(name, entry.append(place) if as_item else entry, place, syntax)
+    elif kind == "push":
+        for source in file.open(name, place):
+            pushed = Entry(place, entry)
+            file.insert(source, pushed, place, syntax)
+            _splice(pushed, entry, source.path, place)
     else:
-        pushed = Entry(place, entry)
-        file.insert(name, pushed, place, syntax)
-        _splice(pushed, entry, name, place)
+        target = file.tree_root if kind == "include" else entry.append(place) if as_item else entry
+        for source in file.open(name, place):
+            file.insert(source, target, place, syntax)
 
 
 def _splice(pushed: Entry, array: Entry, name: str, place: Place) -> None:
-    if pushed.items is None and pushed.value is None:
-        place.warn(f"{quoted(name)} holds no array, so there is nothing to push")
-        return
+    if pushed.fields:
+        place.warn(f"@push takes only the items of {quoted(name)}, and not its fields")
     if array.items is None:
         array.items = []
-    for item in [pushed] if pushed.items is None else pushed.items:
+    for item in pushed.items or [pushed] * (pushed.value is not None):
         item.parent = array
         array.items.append(item)

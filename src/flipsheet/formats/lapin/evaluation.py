@@ -67,30 +67,44 @@ class Evaluator:
     def __init__(self, root: Entry) -> None:
         self._root = root
         # A reference shares what it names, so arrays that double one another cost nothing.
-        self._known: dict[Entry, Any] = {}
+        self._arrays: dict[Entry, Any] = {}
+        self._values: dict[Entry, Any] = {}
         self._under_way: list[Entry] = []
 
     def value_of(self, entry: Entry) -> Any:
-        """A Scope, a list, a number or a string."""
-        is_unassigned = entry.items is None and entry.value is None
-        if entry.fields or (entry.fields is not None and is_unassigned):
+        """A Scope, a list, a number or a string. Members go before a value of the entry's own."""
+        items = entry.items
+        if entry.fields:
             return Scope(entry, self)
-        if entry.items is None and not isinstance(entry.value, Reference | Run):
-            return BARE if entry.value is None else entry.value
-        if entry not in self._known:
-            if entry in self._under_way:
-                raise _cycle(self._under_way[self._under_way.index(entry) :])
-            self._known[entry] = self._within(entry, lambda: self._work_out(entry))
-        return self._known[entry]
+        if items is not None:
+            return self._once(self._arrays, entry, lambda: [self.value_of(item) for item in items])
+        if entry.value is None:
+            return BARE if entry.fields is None else Scope(entry, self)
+        return self._own_value(entry, entry.value)
 
     def evaluate(self, value: Value, entry: Entry) -> Any:
         """The result of an expression that is written in `entry`."""
         entry.spend(OPERATIONS)
         if isinstance(value, Reference):
-            return self.value_of(self._find(value, entry))
+            found = self._find(value, entry)
+            if found.value is None:
+                return self.value_of(found)
+            return self._own_value(found, found.value)
         if isinstance(value, Run):
             return self._within(entry, lambda: self._run(value, entry))
         return value
+
+    def _own_value(self, entry: Entry, value: Value) -> Any:
+        if not isinstance(value, Reference | Run):
+            return value
+        return self._once(self._values, entry, lambda: self.evaluate(value, entry))
+
+    def _once(self, known: dict[Entry, Any], entry: Entry, work: Callable[[], Any]) -> Any:
+        if entry not in known:
+            if entry in self._under_way:
+                raise _cycle(self._under_way[self._under_way.index(entry) :])
+            known[entry] = self._within(entry, work)
+        return known[entry]
 
     def _within(self, entry: Entry, work: Callable[[], Any]) -> Any:
         entry.check(limits.NESTING, len(self._under_way) + 1, "this chain of references")
@@ -99,11 +113,6 @@ class Evaluator:
             return work()
         finally:
             self._under_way.pop()
-
-    def _work_out(self, entry: Entry) -> Any:
-        if entry.items is None and entry.value is not None:
-            return self.evaluate(entry.value, entry)
-        return [self.value_of(item) for item in entry.items or ()]
 
     def _run(self, run: Run, entry: Entry) -> int | float | str:
         symbols = [symbol for symbol, _ in run.others]
@@ -134,7 +143,7 @@ class Evaluator:
     def _target(self, entry: Entry) -> Entry:
         """The entry itself, or the one that it is only another name for."""
         alias = entry.value
-        if entry.fields or not isinstance(alias, Reference):
+        if entry.fields or entry.items or not isinstance(alias, Reference):
             return entry
         target: Entry = self._within(entry, lambda: self._target(self._find(alias, entry)))
         return target

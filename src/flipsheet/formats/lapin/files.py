@@ -44,11 +44,10 @@ class DefinitionFile:
         yield
         self._depth -= 1
 
-    def insert(self, name: str, target: Entry, place: Place, syntax: str | None) -> None:
-        """Read a file, or each file of a folder, into `target`."""
-        for source in self._open(name, place):
-            place.spend(limits.TEXT_BYTES, len(source.data))
-            self._parse(DefinitionFile(source, target, self._parse, self), syntax)
+    def insert(self, source: Source, target: Entry, place: Place, syntax: str | None) -> None:
+        """Read another file into `target`."""
+        place.spend(limits.TEXT_BYTES, len(source.data))
+        self._parse(DefinitionFile(source, target, self._parse, self), syntax)
 
     def add_path(self, name: str, place: Place) -> None:
         place.spend(limits.INSERTS)
@@ -58,7 +57,8 @@ class DefinitionFile:
         else:
             place.warn(f"there is no folder {quoted(name)} to add to the search path")
 
-    def _open(self, name: str, place: Place) -> Iterator[Source]:
+    def open(self, name: str, place: Place) -> Iterator[Source]:
+        """The file that a directive names, or each file of that folder."""
         source = self.source
         if folder := self._folder_named(name):
             children = source.files.children(folder)

@@ -6,6 +6,7 @@ from flipsheet.formats.lapin import clipable, fields
 from flipsheet.formats.lapin.collisions import Boxes, CollisionGroups
 from flipsheet.formats.lapin.parsing import parse_tree
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
@@ -42,6 +43,9 @@ class _Sprite:
 def read_sprite(source: Source, syntax: str) -> Contents:
     root = parse_tree(source, syntax)
     fields.warn_of_typos(root, _ROOT_KEYS)
+    if "Animations" not in root.value and "InitialAnimation" not in root.value:
+        # Sounds, fonts, maps and the parts that sprites insert are written in these syntaxes too.
+        raise UnknownFormatError(root.diagnostic('"Animations" is missing, so this is no sprite'))
     contents = Contents()
     scopes = _animation_scopes(root["Animations"])
     with source.report.attempt():

@@ -1,0 +1,101 @@
+"""Fits an animation to LibLapin's: one row of cells, one rate, a count and a successor."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from flipsheet.formats.writing.export import Export
+from flipsheet.formats.writing.timing import (
+    Beat,
+    Run,
+    bounced_steps,
+    common_beat,
+    whole_milliseconds,
+    without_instants,
+)
+from flipsheet.model.animation import Animation, Step
+from flipsheet.model.time import TICKS_PER_MILLISECOND
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    """One of LibLapin's animations."""
+
+    name: str
+    steps: Sequence[Step]
+    beat: Beat
+    passes: int | None
+    """None is for ever."""
+    next: str | None
+    browsing: str
+    cells: Sequence[Step]
+    """The row, from left to right."""
+
+
+def parts_of(animation: Animation) -> dict[str, tuple[tuple[Step, ...], int | None]]:
+    """The steps and passes of each clip that it needs, by role. The first takes its name."""
+    intro, cycle, outro = animation.intro, animation.cycle, animation.outro
+    if animation.repeat == 1:
+        return {"cycle": (animation.steps, 1)}
+    parts: dict[str, tuple[tuple[Step, ...], int | None]] = {}
+    if any(step.ticks for step in intro):
+        parts["intro"] = (intro, 1)
+    parts["cycle"] = (cycle, animation.repeat)
+    if outro and not (animation.repeat is None and bounced_steps(animation)):
+        parts["outro"] = (outro, 1)
+    return parts
+
+
+def clips_of(
+    export: Export, animation: Animation, names: dict[str, str], successor: str | None
+) -> list[Clip]:
+    """`names` has the name for each role of `parts_of`."""
+    if animation.repeat is None and "outro" in names:
+        message = f'its outro, which follows finish(), is the animation "{names["outro"]}"'
+        export.lose(message, animation.name)
+    elif animation.repeat is None and successor:
+        export.lose("its successor, which follows finish(), is dropped", animation.name)
+    followers = [*list(names.values())[1:], successor]
+    clips = []
+    for (role, (steps, passes)), follower in zip(
+        parts_of(animation).items(), followers, strict=True
+    ):
+        holds = passes is not None and follower is None
+        steps = without_instants(Run(steps, endless=not holds and any(s.ticks for s in steps)))
+        browsing, cells = _browsing(steps, holds)
+        if browsing != "Random" and any(step.choices for step in steps):
+            export.lose(f"{export.format} cannot hold its random order", animation.name)
+        beat = _beat(export, animation.name, steps)
+        clips.append(
+            Clip(names[role], steps, beat, passes, follower if passes else None, browsing, cells)
+        )
+    return clips
+
+
+def _browsing(steps: Sequence[Step], holds: bool) -> tuple[str, Sequence[Step]]:
+    """`holds` is whether the last step stays on screen."""
+    choices = steps[0].choices
+    if len(choices) == len(steps) and all(step.choices is choices for step in steps):
+        return "Random", [replace(steps[0], frame=frame) for frame in choices]
+    pictures = [(step.frame, step.pivot) for step in steps]
+    # LibLapin would hold the wrong end, and has no collision groups for the way back.
+    may_return = not holds and not any(step.boxes for step in steps)
+    if may_return and len(steps) % 2 == 0 and pictures == pictures[::-1]:
+        return "BackAndForth", steps[: len(steps) // 2]
+    rects = [step.frame.rect for step in steps]
+    if len(steps) > 1 and rects == sorted(set(rects), reverse=True):
+        return "RightToLeft", steps[::-1]
+    return "LeftToRight", steps
+
+
+def _beat(export: Export, name: str, steps: Sequence[Step]) -> Beat:
+    """A count in `FramePlay` costs nothing, so a fine beat is better than a wrong time."""
+    exact = math.gcd(*(step.ticks for step in steps))
+    if exact >= TICKS_PER_MILLISECOND:
+        return Beat(exact, [step.ticks // exact for step in steps])
+    trial = replace(export, losses=[])
+    beat = common_beat(trial, name, steps)
+    if trial.losses and all(step.ticks >= TICKS_PER_MILLISECOND for step in steps):
+        return Beat(TICKS_PER_MILLISECOND, whole_milliseconds(steps))
+    export.losses += trial.losses
+    return beat

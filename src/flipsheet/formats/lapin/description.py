@@ -1,0 +1,168 @@
+"""A sheet as a sprite's tree, which each syntax then spells in its own way."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import TypeAlias
+from unicodedata import combining, normalize
+
+from flipsheet.formats.lapin.clips import Clip, clips_of, parts_of
+from flipsheet.formats.writing.export import Export, Rows, shift_to
+from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.names import animation_names
+from flipsheet.formats.writing.standalone import free_name
+from flipsheet.model.animation import Step
+from flipsheet.model.frame import Box, Point
+from flipsheet.model.sheet import Look
+from flipsheet.model.time import TICKS_PER_SECOND
+
+Fields: TypeAlias = dict[str, "str | Fields | list[list[Fields]] | None"]
+"""A value is spelt already, as both syntaxes would have it. None is a bare name."""
+
+_Group: TypeAlias = tuple[tuple[str, Box], ...]
+
+_LONGEST_NAME = 100  # LibLapin reads a name into 128 bytes.
+_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t": r"\t", "\0": ""})
+
+
+def describe(export: Export, spell: Callable[[str], str]) -> Fields:
+    """Also writes the image. `spell` makes an animation's name fit the syntax."""
+    report_losses(
+        export,
+        kept={
+            *("timing", "successors", "boxes", "choices"),
+            *("frame pivots", "step pivots", "initial", "look"),
+        },
+    )
+    names = animation_names(export, spell)
+    clips = _clips(export, names)
+    rows = export.place_rows([clip.cells for clip in clips], one_size=True)
+    frequencies = [_frequency(clip.beat.ticks) for clip in clips]
+    ((usual_frequency, _),) = Counter(frequencies).most_common(1)
+    groups: dict[_Group, int] = {}
+    animations: Fields = {}
+    for clip, (x, y, _, _), frequency in zip(clips, rows.first_cells, frequencies, strict=True):
+        animations[clip.name] = {
+            "Position": _numbers(x, y),
+            "Frame": _numbers(len(clip.cells)),
+            **({"Frequency": frequency} if frequency != usual_frequency else {}),
+            **_playback(clip),
+            **_collision(clip.steps, rows.pivot, groups),
+        }
+    sprite: Fields = {
+        "RessourceFile": "@" + _string(rows.image),
+        "InitialAnimation": _string(names[export.sheet.initial or ""]),
+        "Frequency": usual_frequency,
+        **_origin(rows, clips),
+        **_look(export.sheet.look),
+        "Clip": {"Size": _numbers(*rows.first_cells[0][2:])},
+        "Animations": animations,
+    }
+    if groups:
+        sprite["CollisionShapes"] = [[_shape(*each) for each in group] for group in groups]
+    return sprite
+
+
+def plain_word(name: str) -> str:
+    """ASCII letters, digits and `_`, which is all that LibLapin takes in a name."""
+    unaccented = "".join(char for char in normalize("NFKD", name) if not combining(char))
+    word = re.sub(r"[^A-Za-z0-9_]", "_", unaccented)[:_LONGEST_NAME]
+    return word if word not in ("", "_") else "Animation"  # In an address, `_` is the parent.
+
+
+def _clips(export: Export, names: dict[str, str]) -> list[Clip]:
+    taken = set(names.values())
+    clips = []
+    for name, animation in export.sheet.animations.items():
+        first, *others = parts_of(animation)
+        own = {first: names[name]}
+        for role in others:
+            own[role] = free_name(f"{names[name]}_{role}", taken)
+            taken.add(own[role])
+        successor = None if animation.next is None else names[animation.next]
+        clips += clips_of(export, animation, own, successor)
+    return clips
+
+
+def _playback(clip: Clip) -> Fields:
+    fields: Fields = {}
+    if clip.browsing != "LeftToRight":
+        fields["Browsing"] = _string(clip.browsing)
+    if max(clip.beat.counts) > 1:
+        fields["FramePlay"] = _numbers(*clip.beat.counts)
+    # Never the default, which means "once" in some versions of LibLapin and "for ever" in others.
+    if clip.passes is None:
+        fields["Loop"] = None
+    else:
+        fields["RepeatAnimation"] = _numbers(clip.passes)
+    if clip.next is not None:
+        fields["NextAnimation"] = _string(clip.next)
+    return fields
+
+
+def _collision(steps: Sequence[Step], pivot: Point, groups: dict[_Group, int]) -> Fields:
+    indexes = []
+    for step in steps:
+        left, top = shift_to(pivot, step)
+        group = tuple(
+            (name, Box(x + left, y + top, width, height))
+            for name, boxes in step.boxes.items()
+            for x, y, width, height in boxes
+        )
+        indexes.append(groups.setdefault(group, len(groups)) if group else -1)
+    return {"Collision": _numbers(*indexes)} if max(indexes) >= 0 else {}
+
+
+def _shape(name: str, box: Box) -> Fields:
+    return {
+        "Type": _string("Rectangle"),
+        "Name": _string(name),
+        "Position": _numbers(box.x, box.y),
+        "Size": _numbers(box.width, box.height),
+    }
+
+
+def _origin(rows: Rows, clips: Sequence[Clip]) -> Fields:
+    """LibLapin takes a number between 0 and 1 for a fraction of the whole image."""
+    _, _, width, height = rows.first_cells[0]
+    image = (
+        width * max(len(clip.cells) for clip in clips),
+        height + max(y for _, y, _, _ in rows.first_cells),
+    )
+    origin = (at / side if 0 < at < 1 else at for at, side in zip(rows.pivot, image, strict=True))
+    return {"Origin": _numbers(*origin)} if any(rows.pivot) else {}
+
+
+def _look(look: Look) -> Fields:
+    def spelt(look: Look) -> Fields:
+        return {
+            "Position": _numbers(*look.position),
+            "Scale": _numbers(*look.scale),
+            "Rotation": _numbers(look.rotation),
+            "ColorMask": _numbers(*look.tint),
+            "Transparency": _numbers(look.opacity),
+            "Smooth": _numbers(look.smooth),
+        }
+
+    defaults = spelt(Look())
+    return {key: value for key, value in spelt(look).items() if value != defaults[key]}
+
+
+def _frequency(ticks: float) -> str:
+    """The shortest number that gives these ticks again: 11, and not 10.999999922."""
+    exact = TICKS_PER_SECOND / ticks
+    rounded = (float(f"{exact:.{digits}g}") for digits in range(1, 17))
+    close = (each for each in rounded if abs(TICKS_PER_SECOND / each - ticks) < 0.5)
+    return _numbers(next(close, exact))
+
+
+def _numbers(*numbers: float) -> str:
+    """Never with an exponent, which LibLapin misreads."""
+    return ", ".join(
+        str(int(each)) if each == int(each) else f"{Decimal(repr(each)):f}" for each in numbers
+    )
+
+
+def _string(text: str) -> str:
+    return f'"{text.translate(_ESCAPES)}"'
