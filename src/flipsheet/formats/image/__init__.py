@@ -1,1 +1,1 @@
-"""The image format."""
+"""Plain images: animated GIF, PNG and WebP, stills, and folders of frames."""

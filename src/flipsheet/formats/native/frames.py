@@ -66,7 +66,7 @@ class Cutter:
         for name, node in listed.items():
             with node.report.attempt():
                 if not isinstance(node.value, str):
-                    contents.add_frame(self.frame(name, node), node)
+                    contents.add_frame(self._frame(name, node), node)
                 elif node.value in contents.frames:
                     contents.add_frame(replace(contents.frames[node.value], name=name), node)
                 else:
@@ -75,10 +75,10 @@ class Cutter:
                         f" above it{did_you_mean(node.value, contents.frames)}"
                     )
 
-    def frame(self, name: str, node: Node, known: tuple[str, ...] = keys.FRAME) -> Frame:
+    def _frame(self, name: str, node: Node) -> Frame:
         """From a table, or a bare rectangle."""
         table = node.tree.root({}) if node.is_list else node
-        keys.check_keys(table, known)
+        keys.check_keys(table, keys.FRAME)
         x, y, width, height = (node if node.is_list else node["rect"]).elements(4)
         stored = node.check_size((values.whole_pixels(width, 0), values.whole_pixels(height, 0)))
         rotation = table.optional("rotation", 0).integer()

@@ -67,7 +67,13 @@ def read(source: Source) -> Contents:
     sources = Sources(source, root, ticks, cutter.pivot)
     sources.add_to(contents)
     cutter.add_listed(root.optional("frames", {}), contents)
-    if not contents.frames and "animations" not in root and "source" not in root:
+    cutter.warn_of_unused_images()
+    if (
+        not contents.frames
+        and not source.report.errors
+        and "animations" not in root
+        and "source" not in root
+    ):
         raise root.error('there are no frames: add a [grid], [frames] or a "source"')
     contents.look = _look(root.optional("look", {}), contents.look)
     if initial := root.get("initial"):
@@ -78,16 +84,12 @@ def read(source: Source) -> Contents:
         if "animations" not in root and "source" not in root:
             numbered = numbered_animations(contents.frames, ticks, source.stem)
             inherited = {each.name: Definition(each, root) for each in numbered}
-        selector = Selector(contents.frames, everywhere, grid, cutter)
-        definitions = _definitions(root, Compiler(selector, inherited, ticks, cutter.pivot))
-        cutter.warn_of_unused_images()
-        return definitions
+        selector = Selector(contents.frames, everywhere, grid)
+        return _definitions(root, Compiler(selector, inherited, ticks, cutter.pivot))
 
     # A bare atlas leaves its numbered frames to the rule for all atlases.
     if rate or any(key in root for key in ("animations", "source", "initial")):
         contents.bind = bind
-    else:
-        cutter.warn_of_unused_images()
     return contents
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from flipsheet.formats.native import keys, values
-from flipsheet.formats.native.frames import Cutter, Grid
+from flipsheet.formats.native import values
+from flipsheet.formats.native.frames import Grid
 from flipsheet.formats.reading.contents import FrameIndex
 from flipsheet.formats.reading.tree import Node
 from flipsheet.model.diagnostics import quoted
@@ -52,18 +52,15 @@ def spelled_out(text: str) -> tuple[int, Iterator[str]] | None:
 
 
 class Selector:
-    def __init__(
-        self, own: Mapping[str, Frame], everywhere: FrameIndex, grid: Grid, cutter: Cutter
-    ) -> None:
+    def __init__(self, own: Mapping[str, Frame], everywhere: FrameIndex, grid: Grid) -> None:
         self._own = own
         self._numbered = list(own.values())
         self._everywhere = everywhere
         self._grid = grid
-        self._cutter = cutter
 
     def owns(self, frame: Frame) -> bool:
         """Whether it is this file's, and not that of a file loaded beside it."""
-        return frame.name in self._own or self._everywhere.get(frame.name) is not frame
+        return frame.name in self._own
 
     def line(self, node: Node) -> Sequence[Frame]:
         """The cells of a `row` or a `column`."""
@@ -85,10 +82,9 @@ class Selector:
         ]
 
     def _item(self, node: Node, limit: Limit, line: Sequence[Frame]) -> Iterator[Frame]:
-        if node.is_table:
-            node.spend(limit)
-            yield self._cutter.frame(node["name"].text(), node, ("name", *keys.FRAME))
-        elif not isinstance(node.value, str):
+        if node.is_table or node.is_list:
+            raise node.expected("a number, a range or a name")
+        if not isinstance(node.value, str):
             yield from self._by_number(str(node.integer(least=0)), node, limit, line)
         elif self._own and node.value not in self._own and is_ranges(node.value):
             yield from self._by_number(node.value, node, limit, line)

@@ -1,1 +1,1 @@
-"""The tiled format."""
+"""Tiled tilesets, on their own or in a map."""

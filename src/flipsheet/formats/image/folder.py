@@ -1,0 +1,82 @@
+"""A folder of images as frames, and its numbered ones as animations."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from flipsheet.formats.image.film import Film
+from flipsheet.formats.image.gathering import gather
+from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.files import Location
+from flipsheet.formats.reading.numbered import numbered_groups
+from flipsheet.formats.reading.source import Source
+from flipsheet.model import limits
+from flipsheet.model.animation import Animation, Step
+from flipsheet.model.diagnostics import quoted
+
+_SUFFIXES = (".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg", ".bmp", ".tga")
+# What file managers and archivers leave behind.
+_HIDDEN = (".", "__MACOSX")
+_NUMBER = re.compile(r"([0-9]+)")
+
+
+def read_folder(source: Source, folder: Location) -> Contents:
+    films = {}
+    for name, location in _images(source, folder, set(), ""):
+        with source.report.attempt():
+            films[name] = Film.of(source.files.read(location), location.path)
+    if not films:
+        raise source.at().error("this folder has no PNG, GIF, WebP, JPEG, BMP or TGA images")
+    contents = gather(films, source)
+    taken = {definition.animation.name for definition in contents.definitions}
+    stills = (name for name, film in films.items() if film.length == 1)
+    for name, members in _sequences(stills, folder.name):
+        if name in taken:
+            source.at(None, name).warn(f"the name is taken, so {quoted(members[0])} starts none")
+            continue
+        taken.add(name)
+        steps = tuple(Step(contents.frames[member], source.default_ticks) for member in members)
+        contents.add_animation(Animation(name, steps), source.at(None, name))
+    return contents
+
+
+def _images(
+    source: Source, folder: Location, visited: set[str], prefix: str
+) -> Iterator[tuple[str, Location]]:
+    """Each image under the folder, with its path from there, in the order of a file manager."""
+    real_path = os.path.realpath(folder.key)
+    if real_path in visited:  # A link leads back.
+        return
+    visited.add(real_path)
+    source.at().check(limits.NESTING, prefix.count("/"), "this folder")
+    for child in sorted(source.files.children(folder), key=lambda each: _natural(each.name)):
+        if child.name.startswith(_HIDDEN):
+            continue
+        if source.files.is_folder(child):
+            yield from _images(source, child, visited, f"{prefix}{child.name}/")
+        elif child.name.lower().endswith(_SUFFIXES):
+            yield prefix + child.name, child
+
+
+def _natural(name: str) -> list[str | int]:
+    """Sorts `2` before `10`."""
+    parts = _NUMBER.split(name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def _sequences(names: Iterable[str], top: str) -> Iterator[tuple[str, list[str]]]:
+    """Each animation's name and frames. A subfolder with just one gives it its own name."""
+    folders: dict[str, list[str]] = defaultdict(list)
+    for name in names:
+        folder, _, file = name.rpartition("/")
+        folders[folder].append(file)
+    for folder, files in folders.items():
+        groups = numbered_groups(files, "")
+        if folder and len(files) == 1:
+            groups = {"": files}
+        prefix = folder and f"{folder}/"
+        for head, members in groups.items():
+            is_whole_folder = not head or (folder and len(groups) == 1)
+            name = (folder or top) if is_whole_folder else prefix + head
+            yield name, [prefix + member for member in members]

@@ -1,0 +1,21 @@
+"""One image file as one animation."""
+
+from flipsheet.formats.image.film import Film
+from flipsheet.formats.image.gathering import gather
+from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.source import Source
+from flipsheet.formats.reading.textures import shared_texture
+from flipsheet.model.animation import Animation, Step
+from flipsheet.model.frame import Frame
+
+
+def read_file(source: Source) -> Contents:
+    film = Film.of(source.data, source.path)
+    name = source.location.name if source.location else source.stem
+    if film.length > 1:
+        return gather({name: film}, source)
+    contents, place = Contents(), source.at()
+    texture = shared_texture(source.path, source.data)
+    frame = contents.add_frame(Frame(name, texture, (0, 0, *film.size), film.size), place)
+    contents.add_animation(Animation(source.stem, (Step(frame, source.default_ticks),)), place)
+    return contents
