@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from flipsheet.formats.lapin.limits import NAME_LENGTH, VALUES
+from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.lapin.values import Value
 from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
@@ -45,7 +45,7 @@ class Entry(Place):
         """The field of exactly this name, made if need be."""
         fields = self.open()
         if name not in fields:
-            origin.check(NAME_LENGTH, len(name), "this name")
+            origin.check(limits.NAME_LENGTH, len(name), "this name")
             fields[name] = Entry(origin, self, name)
             if self._folded is None:
                 self._folded = {}

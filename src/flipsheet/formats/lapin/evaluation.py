@@ -95,9 +95,12 @@ class Evaluator:
         return value
 
     def _own_value(self, entry: Entry, value: Value) -> Any:
-        if not isinstance(value, Reference | Run):
-            return value
-        return self._once(self._values, entry, lambda: self.evaluate(value, entry))
+        if isinstance(value, Reference | Run):
+            return self._once(self._values, entry, lambda: self.evaluate(value, entry))
+        if isinstance(value, str):
+            # A sprite's strings are names, and references could have a long one read over and over.
+            entry.check(limits.NAME_LENGTH, len(value), _label(entry))
+        return value
 
     def _once(self, known: dict[Entry, Any], entry: Entry, work: Callable[[], Any]) -> Any:
         if entry not in known:
@@ -199,6 +202,7 @@ def _join(values: list[Any], entry: Entry) -> Text:
         texts.append(value if isinstance(value, Text) else Text(value))
         entry.spend(JOINED_TEXT, len(texts[-1].typed))
     typed = "".join(text.typed for text in texts)
+    entry.check(limits.NAME_LENGTH, len(typed), _label(entry))
     return Text("".join(texts), typed, texts[0].folders, texts[0].anchored)
 
 

@@ -3,9 +3,10 @@
 import re
 
 from flipsheet.formats.lapin.files import DefinitionFile
-from flipsheet.formats.lapin.limits import NAME_LENGTH, VALUES
+from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.lapin.scanner import NAME, NAME_CHARACTER, Scanner
 from flipsheet.formats.lapin.values import Index, Reference, Run, Value
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 
 BOOLEANS = {"true": 1, "false": 0}
@@ -50,6 +51,7 @@ class ExpressionParser:
 
     def _enclosed(self, closing: str) -> Value:
         scanner = self._scanner
+        scanner.here().spend(VALUES)
         with self._file.deeper(scanner.here()):
             value = self.parse()
         scanner.skip()
@@ -76,7 +78,7 @@ class ExpressionParser:
             else:
                 break
             scanner.here().spend(VALUES)
-        scanner.here().check(NAME_LENGTH, scanner.position - begin, "this reference")
+        scanner.here().check(limits.NAME_LENGTH, scanner.position - begin, "this reference")
         return Reference(start, tuple(path), scanner.text[begin : scanner.position])
 
 

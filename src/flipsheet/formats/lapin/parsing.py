@@ -48,7 +48,7 @@ def _copy_json(node: Node, entry: Entry, file: DefinitionFile) -> None:
         return
     entry.clear(node)
     if node.is_list:
-        node.check(VALUES, len(node.value), node.label)
+        file.source.at().check(VALUES, len(node.value), node.label)
         entry.items = []
         for item in node.elements():
             _copy_json(item, entry.append(item), file)

@@ -2,6 +2,7 @@
 
 import re
 
+from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.lapin.values import Text
 from flipsheet.formats.reading.files import Location
 from flipsheet.formats.reading.report import Line
@@ -104,6 +105,7 @@ class Scanner:
         anchor, typed, closing = match.groups()
         if not closing:
             raise self.error('this string has no closing "', place)
+        place.spend(VALUES, typed.count("\\"))
         self.position = match.end()
         # A missing quote shows only later. Its sign is a string that a word follows at once.
         if "\n" in typed and not self._runaway and self.sees(_GLUED):

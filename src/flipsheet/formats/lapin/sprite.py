@@ -25,6 +25,7 @@ _ANIMATION_KEYS = (
     *("Frame", "Position", "Frequency", "Intertile", "Browsing", "FramePlay", "Collision"),
     *("RepeatAnimation", "AnimationPlay", "NextAnimation", "Loop"),
 )
+_MOST_ANIMATIONS_SEARCHED_FOR_TYPOS = 200
 _BROWSINGS = {word: word for word in ("LeftToRight", "RightToLeft", "BackAndForth", "Random")}
 
 
@@ -66,8 +67,10 @@ def read_sprite(source: Source, syntax: str) -> Contents:
         _gap(root, (0, 0)),
         uses_loop=any("Loop" in table for table in tables),
     )
-    for name, scope in scopes.items():
+    for index, (name, scope) in enumerate(scopes.items()):
         with source.report.attempt():
+            if index < _MOST_ANIMATIONS_SEARCHED_FOR_TYPOS:
+                fields.warn_of_typos(scope, _ANIMATION_KEYS)
             _add_animation(name, scope, sprite, contents)
     return contents
 
@@ -97,7 +100,6 @@ def _gap(scope: Node, default: tuple[int, int]) -> tuple[int, int]:
 
 
 def _add_animation(name: str, scope: Node, sprite: _Sprite, contents: Contents) -> None:
-    fields.warn_of_typos(scope, _ANIMATION_KEYS)
     count = fields.whole(scope["Frame"], least=1)
     browsing = fields.single(scope.optional("Browsing", "LeftToRight")).choice(_BROWSINGS)
     returns = browsing == "BackAndForth"
