@@ -1,11 +1,11 @@
 """Reads the frames of a Cocos2D atlas, formats 0 to 3."""
 
-import math
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil, floor
 
 from flipsheet.formats.cocos2d.devices import name_for_device
+from flipsheet.formats.cocos2d.fields import braced, flag, pair, parse_braced, spaced, spaced_points
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.tree import Node
@@ -13,9 +13,8 @@ from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.model.frame import Frame, Point, Texture
 
-PLACING_KEYS = ("x", "frame", "frame", "textureRect")
-"""For each format, the key that says where a frame lies."""
-
+# For each format, the key that says where a frame lies.
+_PLACING_KEYS = ("x", "frame", "frame", "textureRect")
 # Anchors are written to six digits, so further decimals of a pivot are noise.
 _PIVOT_DECIMALS = 3
 _TRIANGLES = limits.Limit(100_000, "triangles")
@@ -36,8 +35,13 @@ def read_atlas(root: Node, source: Source) -> Contents:
     root["frames"].check(limits.FRAMES, len(entries), "this atlas")
     texture, read_frame = _texture(metadata, source), _FRAME_READERS[format]
     for name, entry in entries.items():
-        with source.report.attempt():
+        try:
+            if not isinstance(entry.value, dict) and not entry.is_table:
+                raise entry.expected("a table of keys and values")
             contents.add_frame(read_frame(name, entry, texture), entry)
+        except FlipsheetError:
+            with source.report.attempt():  # Entered only now, since it would slow every frame.
+                raise
     if format == 3:
         _add_aliases(entries, contents)
     return contents
@@ -45,7 +49,7 @@ def read_atlas(root: Node, source: Source) -> Contents:
 
 def _check_format(format: int, format_node: Node, entry: Node) -> None:
     """One message for a wrong or missing format, in place of one for every frame."""
-    fitting = [each for each, key in enumerate(PLACING_KEYS) if key in entry]
+    fitting = [each for each, key in enumerate(_PLACING_KEYS) if key in entry]
     if fitting and format not in fitting:
         raise format_node.error(
             f'the frames are written in format {fitting[-1]}, so "format" in "metadata" '
@@ -57,7 +61,7 @@ def _texture(metadata: Node, source: Source) -> Texture:
     named = metadata.optional("textureFileName", "")
     name = name_for_device(named.text(), source) if named.value else None
     flags = (metadata.get(key) for key in ("premultiplyAlpha", "premultipliedAlpha"))
-    return source.texture(name, named, premultiplied=any(flag.flag() for flag in flags if flag))
+    return source.texture(name, named, premultiplied=any(each.flag() for each in flags if each))
 
 
 def _format_0(name: str, entry: Node, texture: Texture) -> Frame:
@@ -69,64 +73,57 @@ def _format_0(name: str, entry: Node, texture: Texture) -> Frame:
             f'frame {quoted(name)} has no "originalWidth" or "originalHeight"; '
             "using its trimmed size"
         )
-    return _frame(name, entry, texture, area, size, shift, rotated=False)
+    return _frame(name, entry, texture, area, size, shift, False)
 
 
 def _format_1(name: str, entry: Node, texture: Texture) -> Frame:
-    if _flag(entry, "rotated"):
+    if flag(entry, "rotated"):
         entry["rotated"].warn('"rotated" is ignored in format 1; format 2 has it')
-    return _format_1_or_2(name, entry, texture, rotated=False)
+    size, shift = pair(entry, "sourceSize"), pair(entry, "offset")
+    return _frame(name, entry, texture, braced(entry, "frame", 4), size, shift, False)
 
 
 def _format_2(name: str, entry: Node, texture: Texture) -> Frame:
-    return _format_1_or_2(name, entry, texture, rotated=_flag(entry, "rotated"))
-
-
-def _format_1_or_2(name: str, entry: Node, texture: Texture, *, rotated: bool) -> Frame:
-    area = _numbers(entry["frame"], 4)
-    size, shift = _pair(entry, "sourceSize"), _pair(entry, "offset")
-    return _frame(name, entry, texture, area, size, shift, rotated=rotated)
+    area = braced(entry, "frame", 4)
+    size, shift = pair(entry, "sourceSize"), pair(entry, "offset")
+    return _frame(name, entry, texture, area, size, shift, flag(entry, "rotated"))
 
 
 def _format_3(name: str, entry: Node, texture: Texture) -> Frame:
     # Exporters disagree on whether a rotated frame's size is swapped in textureRect.
-    area = _numbers(entry["textureRect"], 4)[:2] + _numbers(entry["spriteSize"], 2)
-    size, shift = _pair(entry, "spriteSourceSize"), _pair(entry, "spriteOffset")
-    frame = _frame(name, entry, texture, area, size, shift, rotated=_flag(entry, "textureRotated"))
-    if anchor := entry.get("anchor"):
-        frame = replace(frame, pivot=_pivot(anchor, frame))
-    return _with_mesh(frame, entry) if "triangles" in entry else frame
+    area = braced(entry, "textureRect", 4)[:2] + braced(entry, "spriteSize", 2)
+    size, shift = pair(entry, "spriteSourceSize"), pair(entry, "spriteOffset")
+    frame = _frame(name, entry, texture, area, size, shift, flag(entry, "textureRotated"))
+    if "anchor" in entry.value:
+        frame = replace(frame, pivot=_pivot(entry, frame))
+    return _with_mesh(frame, entry) if "triangles" in entry.value else frame
 
 
-_FRAME_READERS: tuple[Callable[[str, Node, Texture], Frame], ...] = (
-    _format_0,
-    _format_1,
-    _format_2,
-    _format_3,
-)
+_FRAME_READERS = (_format_0, _format_1, _format_2, _format_3)
 
 
 def _frame(
     name: str,
     entry: Node,
     texture: Texture,
-    area: list[float],
-    size: list[float],
-    shift: list[float],
-    *,
+    area: Sequence[float],
+    size: Sequence[float],
+    shift: Sequence[float],
     rotated: bool,
 ) -> Frame:
     """`area` has the upright size. `shift` leads from the canvas's centre to the pixels', y up."""
-    x, y, width, height = [math.floor(number + 0.5) for number in area]
-    full_width, full_height = size[0] or area[2] or 1, size[1] or area[3] or 1
-    left = (full_width - area[2]) / 2 + shift[0]
-    top = (full_height - area[3]) / 2 - shift[1]
+    x, y, width, height = area
+    full_width, full_height = size[0] or width or 1, size[1] or height or 1
+    left = (full_width - width) / 2 + shift[0]
+    top = (full_height - height) / 2 - shift[1]
+    if rotated:
+        width, height = height, width
     return Frame(
         name,
         texture,
-        (x, y, height, width) if rotated else (x, y, width, height),
-        (math.floor(full_width + 0.5), math.floor(full_height + 0.5)),
-        _settled(left, top, entry) if left % 1 or top % 1 else (int(left), int(top)),
+        (floor(x + 0.5), floor(y + 0.5), floor(width + 0.5), floor(height + 0.5)),
+        (floor(full_width + 0.5), floor(full_height + 0.5)),
+        _settled(left, top, entry) if left % 1 or top % 1 else (floor(left), floor(top)),
         rotation=90 if rotated else 0,
     )
 
@@ -136,32 +133,28 @@ def _settled(left: float, top: float, entry: Node) -> tuple[int, int]:
 
     No one rounding suits them all. The colour rectangle tells, but is often stale or no position.
     """
-    hints = [math.inf, math.inf]
-    if rectangle := entry.get("sourceColorRect") or entry.get("spriteColorRect"):
-        with suppress(FlipsheetError):
-            hints = _numbers(rectangle, 4)
-    x, y = (
-        math.ceil((hint if abs(hint - position) <= 0.5 else position) - 0.5)
-        for position, hint in zip((left, top), hints, strict=False)
-    )
-    return x, y
+    rectangle = parse_braced(entry.value.get("sourceColorRect", entry.value.get("spriteColorRect")))
+    if len(rectangle) == 4:
+        left = rectangle[0] if abs(rectangle[0] - left) <= 0.5 else left
+        top = rectangle[1] if abs(rectangle[1] - top) <= 0.5 else top
+    return ceil(left - 0.5), ceil(top - 0.5)
 
 
-def _pivot(anchor: Node, frame: Frame) -> Point:
+def _pivot(entry: Node, frame: Frame) -> Point:
     """An anchor is a fraction of the canvas, from the bottom left."""
-    (across, up), (width, height) = _numbers(anchor, 2), frame.size
+    (across, up), (width, height) = braced(entry, "anchor", 2), frame.size
     x, y = round(across * width, _PIVOT_DECIMALS), round((1 - up) * height, _PIVOT_DECIMALS)
-    anchor.check(limits.COORDINATE, max(abs(x), abs(y)), anchor.label)
+    entry.check(limits.COORDINATE, max(abs(x), abs(y)), '"anchor"')
     return x, y
 
 
 def _with_mesh(frame: Frame, entry: Node) -> Frame:
-    corners, on_canvas = _points(entry["verticesUV"]), _points(entry["vertices"])
+    corners, on_canvas = spaced_points(entry["verticesUV"]), spaced_points(entry["vertices"])
     if len(on_canvas) != len(corners):
         raise entry["vertices"].error('"vertices" and "verticesUV" must have as many points')
     triangles = entry["triangles"]
     triangles.spend(_TRIANGLES, len(triangles.text().split()) // 3)
-    indexes = _spaced_numbers(triangles, 3)
+    indexes = spaced(triangles, 3)
     if not all(index.is_integer() and 0 <= index < len(corners) for index in indexes):
         raise triangles.error(f'"triangles" must number its points from 0 to {len(corners) - 1}')
     used = [corners[int(index)] for index in indexes]
@@ -181,55 +174,13 @@ def _with_mesh(frame: Frame, entry: Node) -> Frame:
 
 def _add_aliases(entries: dict[str, Node], contents: Contents) -> None:
     for name, entry in entries.items():
-        aliases = entry.get("aliases") if name in contents.frames else None
-        if aliases and aliases.value:
-            aliases.spend(limits.FRAMES, len(aliases.elements()))
-            for alias in aliases.elements():
-                if (other_name := alias.text()) in entries:  # A real name goes first.
-                    continue
-                if other_name in contents.frames:
-                    alias.warn(f"the alias {quoted(other_name)} is used again; the later wins")
-                contents.add_frame(replace(contents.frames[name], name=other_name), alias)
-
-
-def _flag(entry: Node, key: str) -> bool:
-    node = entry.get(key)
-    return node is not None and node.flag()
-
-
-def _pair(entry: Node, key: str) -> list[float]:
-    node = entry.get(key)
-    return _numbers(node, 2) if node else [0, 0]
-
-
-def _numbers(node: Node, count: int) -> list[float]:
-    """Those of `{a,b}` or `{{x,y},{w,h}}`."""
-    try:
-        numbers = list(map(float, node.value.replace("{", " ").replace("}", " ").split(",", count)))
-    except (AttributeError, TypeError, ValueError):
-        numbers = []
-    if len(numbers) != count:
-        shape = "{x,y}" if count == 2 else "{{x,y},{width,height}}"
-        raise node.expected(f"text like {shape}, with points for any decimals")
-    return _within_limit(numbers, node)
-
-
-def _points(node: Node) -> list[Point]:
-    numbers = _spaced_numbers(node, 2)
-    return list(zip(numbers[::2], numbers[1::2], strict=True))
-
-
-def _spaced_numbers(node: Node, group: int) -> list[float]:
-    with suppress(ValueError):
-        numbers = list(map(float, node.text().split()))
-        if len(numbers) % group == 0:
-            return _within_limit(numbers, node)
-    raise node.expected(f"numbers between spaces, in groups of {group}")
-
-
-def _within_limit(numbers: list[float], node: Node) -> list[float]:
-    most = limits.COORDINATE.most
-    for number in numbers:
-        if not -most <= number <= most:
-            raise node.error(f"{node.label} is past {limits.COORDINATE}")
-    return numbers
+        if not (name in contents.frames and entry.value.get("aliases")):
+            continue
+        aliases = entry["aliases"].elements()
+        entry.spend(limits.FRAMES, len(aliases))
+        for alias in aliases:
+            if (other_name := alias.text()) in entries:  # A real name goes first.
+                continue
+            if other_name in contents.frames:
+                alias.warn(f"the alias {quoted(other_name)} is used again; the later wins")
+            contents.add_frame(replace(contents.frames[name], name=other_name), alias)

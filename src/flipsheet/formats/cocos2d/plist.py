@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from flipsheet.formats.cocos2d.tidy_xml import parse_tidy_xml
 from flipsheet.formats.reading.report import Place
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.tree import Address, Node, Tree
@@ -49,19 +50,22 @@ def parse_plist(source: Source) -> Node:
 
 
 class _XmlPlist:
-    """Twice as fast as plistlib, which also keeps no lines and refuses faults that engines pass."""
+    """Stands in for plistlib, which keeps no lines and refuses faults that engines overlook."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._document = source.xml
         self._entries: dict[Element, dict[str, tuple[Element, Element]]] = {}
-        top = self._document.root
-        if top.tag == "plist" and len(top) != 1:
-            raise self._at(top).error(f"<plist> must hold one value, not {len(top)}")
-        self._top = top[0] if top.tag == "plist" else top
 
     def root(self) -> Node:
-        return Tree(self._source.report, self._locate).root(self._value(self._top, 0))
+        value = parse_tidy_xml(self._source.text) or self._value(self._top, 0)
+        return Tree(self._source.report, self._locate).root(value)
+
+    @property
+    def _top(self) -> Element:
+        top = self._source.xml.root
+        if top.tag == "plist" and len(top) != 1:
+            raise self._at(top).error(f"<plist> must hold one value, not {len(top)}")
+        return top[0] if top.tag == "plist" else top
 
     def _value(self, element: Element, depth: int) -> Any:
         tag = element.tag.lower()
@@ -86,11 +90,7 @@ class _XmlPlist:
         table: dict[str, Any] = {}
         key = None
         for child in element:
-            tag = child.tag
-            if key is not None and tag == "string":  # Most values, so they are spared a call.
-                table[key.text or ""] = child.text or ""
-                key = None
-            elif tag == "key" or tag.lower() == "key":
+            if child.tag.lower() == "key":
                 if key is not None:
                     self._warn_of_lone_key(key)
                 key = child
@@ -98,7 +98,7 @@ class _XmlPlist:
                 table[key.text or ""] = self._value(child, depth)
                 key = None
             else:
-                self._at(child).warn(f"this <{tag}> has no <key> before it, and is ignored")
+                self._at(child).warn(f"this <{child.tag}> has no <key> before it, and is ignored")
         if key is not None:
             self._warn_of_lone_key(key)
         return table
@@ -117,7 +117,7 @@ class _XmlPlist:
         self._at(key).warn(f"the key {quoted(key.text or '')} has no value, and is ignored")
 
     def _at(self, element: Element) -> Place:
-        return self._source.at(self._document.line(element))
+        return self._source.at(self._source.xml.line(element))
 
     def _locate(self, address: Address) -> tuple[str, int | None]:
         """The line of a scalar itself, or of the key that opens a table or a list."""
@@ -130,7 +130,7 @@ class _XmlPlist:
                 shown = key if len(element) else element
             else:
                 break
-        return self._source.path, self._document.line(shown)
+        return self._source.path, self._source.xml.line(shown)
 
     def _entries_of(self, table: Element) -> Mapping[str, tuple[Element, Element]]:
         if table not in self._entries:

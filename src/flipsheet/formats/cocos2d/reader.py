@@ -106,9 +106,8 @@ def _read_sheet(atlas: Source, place: Node) -> Contents:
 
 
 def _add_frames(atlas: Contents, contents: Contents, place: Node) -> None:
-    for name, frame in atlas.frames.items():
-        if contents.frames.get(name, frame) is not frame:
-            atlas.frame_places[name].warn(f"frame {quoted(name)} replaces an earlier atlas's")
+    for name in filter(contents.frames.__contains__, atlas.frames):
+        atlas.frame_places[name].warn(f"frame {quoted(name)} replaces an earlier atlas's")
     contents.frames |= atlas.frames
     contents.frame_places |= atlas.frame_places
     place.check(limits.FRAMES, len(contents.frames), "this file")
