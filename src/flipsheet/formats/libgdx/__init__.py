@@ -1,1 +1,1 @@
-"""The libgdx format."""
+"""libGDX texture atlases."""

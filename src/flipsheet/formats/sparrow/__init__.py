@@ -1,1 +1,1 @@
-"""The sparrow format."""
+"""Sparrow and Starling XML atlases."""

@@ -1,0 +1,49 @@
+"""Flixel's `flipX` and `flipY`, which a Frame cannot say except through a mirrored texture."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from flipsheet.formats.reading.textures import shared_texture
+from flipsheet.model.frame import Frame, Texture
+
+
+class Flipper:
+    """Mirrors the frames of one texture."""
+
+    def __init__(self, texture: Texture) -> None:
+        self._texture = texture
+
+    def flipped(self, frame: Frame, *, across: bool, down: bool) -> Frame:
+        # A flip downwards is a half turn and a flip across, so one mirrored texture serves both.
+        if down:
+            frame = _half_turned(frame)
+        return self._flipped_across(frame) if across != down and self._texture.data else frame
+
+    def _flipped_across(self, frame: Frame) -> Frame:
+        texture, texture_width = self._mirrored
+        (x, y, width, height), canvas_width = frame.rect, frame.size[0]
+        return replace(
+            frame,
+            texture=texture,
+            rect=(texture_width - x - width, y, width, height),
+            offset=(canvas_width - frame.offset[0] - frame.trimmed_size[0], frame.offset[1]),
+            rotation=-frame.rotation % 360,
+        )
+
+    @cached_property
+    def _mirrored(self) -> tuple[Texture, int]:
+        from PIL import ImageOps
+
+        from flipsheet.images.decoding import texture_image
+
+        image = ImageOps.mirror(texture_image(self._texture))
+        path = f"{self._texture.path} (mirrored)"
+        return shared_texture(path, image.tobytes(), image.size), image.width
+
+
+def _half_turned(frame: Frame) -> Frame:
+    left, top = (
+        canvas - start - length
+        for canvas, start, length in zip(frame.size, frame.offset, frame.trimmed_size, strict=True)
+    )
+    return replace(frame, offset=(left, top), rotation=(frame.rotation + 180) % 360)
