@@ -168,13 +168,12 @@ def _string(text: str) -> str:
     return f'"{text.translate(_ESCAPES)}"'
 
 
-def _number(value: float, digits: int = 15) -> str:
-    return repr(float(f"{value:.{digits}g}"))
+def _number(value: float) -> str:
+    return repr(float(f"{value:.15g}"))
 
 
 def _speed(ticks: float) -> str:
-    """The shortest number of beats a second that gives these ticks back: 13.0, not 13.00000004."""
-    spellings = (_number(TICKS_PER_SECOND / ticks, digits) for digits in range(1, 18))
-    return min(
-        spellings, key=lambda each: (round(abs(TICKS_PER_SECOND / float(each) - ticks)), len(each))
-    )
+    """Beats a second: 13.0 and not 13.00000004, where both come to the same ticks."""
+    exact = TICKS_PER_SECOND / ticks
+    tidy = round(exact, 2)
+    return _number(tidy if tidy and abs(TICKS_PER_SECOND / tidy - ticks) <= 0.5 else exact)

@@ -66,6 +66,8 @@ def read(source: Source) -> Contents:
                 node.warn('an animation with no "key" is dropped')
             elif name in entries:
                 node.about(name).warn("is dropped, because an earlier one has this key")
+            elif (frames := node.about(name).optional("frames", [])).is_table:
+                frames.warn('is dropped: "frames" is a table, and Phaser reads only a list')
             else:
                 entries[name] = _entry(node.about(name), time_scale)
     return Contents(bind=partial(_bind, entries))
@@ -80,9 +82,6 @@ def _entry(node: Node, time_scale: float) -> _Entry:
     frames = node.optional("frames", [])
     if isinstance(frames.value, str):
         return _Entry(node, timing, None)
-    if frames.is_table:
-        frames.warn('"frames" is a table, which Phaser does not read; list {"key", "frame"} pairs')
-        return _Entry(node, timing, [])
     items = frames.elements()
     frames.spend(limits.STEPS, len(items))
     default_key = node.optional("defaultTextureKey", "").text()
