@@ -122,6 +122,10 @@ def test_a_mistake_in_ini_gives_one_message_with_its_line(tmp_path, run, text):
     assert text in error.message
 
 
+def test_a_pair_in_quotes_is_refused_for_its_quotes(tmp_path):
+    assert "no quotes" in refusal(tmp_path, ini(root='Origin="5,10"'), "a.ini").message
+
+
 def test_a_mistake_in_json_has_its_line(tmp_path):
     text = SAMPLES["lapin-json"].replace('"Frame": 3', '"Frame": 2')
     error = refusal(tmp_path, text, "a.json")

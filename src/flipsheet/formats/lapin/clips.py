@@ -75,7 +75,8 @@ def clips_of(
 def _browsing(steps: Sequence[Step], holds: bool) -> tuple[str, Sequence[Step]]:
     """`holds` is whether the last step stays on screen."""
     choices = steps[0].choices
-    if len(choices) == len(steps) and all(step.choices is choices for step in steps):
+    # `in` tries identity first, and steps usually share their choices.
+    if len(choices) == len(steps) and all(step.choices in (choices,) for step in steps):
         return "Random", [replace(steps[0], frame=frame) for frame in choices]
     pictures = [(step.frame, step.pivot) for step in steps]
     # LibLapin would hold the wrong end, and has no collision groups for the way back.

@@ -7,7 +7,6 @@ from itertools import islice
 from flipsheet.formats.lapin.evaluation import BARE
 from flipsheet.formats.reading.tree import Node
 
-_DECIMAL_HINT = "if that is a decimal comma, write a point"
 _MOST_KEYS_SEARCHED_FOR_TYPOS = 100
 
 
@@ -27,7 +26,8 @@ def single(node: Node) -> Node:
         return node
     if len(node.value) == 2 and all(type(each) is int for each in node.value):
         typed = ",".join(str(each) if abs(each) < 10**9 else "..." for each in node.value)
-        raise node.error(f"{node.label} takes one value, not {typed}; {_DECIMAL_HINT}")
+        hint = "if that is a decimal comma, write a point"
+        raise node.error(f"{node.label} takes one value, not {typed}; {hint}")
     if len(node.value) != 1:
         raise node.expected("one value")
     return node.elements()[0]
@@ -35,7 +35,8 @@ def single(node: Node) -> Node:
 
 def pair(node: Node) -> tuple[Node, Node]:
     if not node.is_list or len(node.value) < 2:
-        raise node.expected("two numbers with a comma between them")
+        is_quoted = isinstance(node.value, str) and "," in node.value
+        raise node.expected("two numbers with a comma between them" + " and no quotes" * is_quoted)
     first, second = listed(node, 2)
     return first, second
 
