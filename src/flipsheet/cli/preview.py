@@ -1,10 +1,84 @@
 """`flipsheet preview`."""
 
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
 from flipsheet.cli import options
+from flipsheet.cli.console import print_problems, say
+from flipsheet.library.output import Inputs, write_files
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+
+if TYPE_CHECKING:
+    from flipsheet.preview.catalog import Catalog
 
 
-def preview(sources: options.Sources) -> None:
-    """Holds the place of the preview command."""
-    raise typer.BadParameter("there is no preview yet")
+def preview(
+    sources: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="SOURCE...",
+            help="Files to load and merge, or folders to list the sheets of.",
+            readable=False,
+        ),
+    ],
+    port: Annotated[
+        int | None,
+        typer.Option(
+            "--port", metavar="N", min=0, max=65535, help="Listen on this port; 0 for a free one."
+        ),
+    ] = None,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option("--html", metavar="OUT.html", help="Write the page as one file, and stop."),
+    ] = None,
+    image: options.Image = None,
+    format: options.Format = None,
+    fps: options.Fps = 12,
+    layers: options.Layers = None,
+    root: options.Root = None,
+) -> None:
+    """Play sheets in a browser page that follows every save.
+
+    Example: flipsheet preview hero.aseprite
+    """
+    from flipsheet.preview.catalog import Catalog  # Other commands start faster without it.
+
+    catalog = Catalog(sources, options.load_options(image, format, fps, layers, root))
+    if html:
+        _write(catalog, html, sources[0])
+    else:
+        _serve(catalog, port, opens=not no_open)
+
+
+def _serve(catalog: "Catalog", port: int | None, *, opens: bool) -> None:
+    from flipsheet.preview.server import open_server
+
+    with suppress(KeyboardInterrupt), open_server(catalog, port) as server:
+        print(f"Previewing at {server.url} (Ctrl-C stops)", flush=True)
+        if opens:  # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.serve_forever()
+
+
+def _write(catalog: "Catalog", output: Path, source: Path) -> None:
+    """A folder's broken sheets go in with their errors, as long as there is a good one."""
+    from flipsheet.preview.single_file import single_file
+
+    subjects = catalog.subjects
+    if not subjects:
+        raise FlipsheetError(Diagnostic("there are no sheets in this folder", str(source)))
+    for subject in subjects:
+        subject.refresh()
+        print_problems(*subject.problems)
+    if catalog.editions:
+        inputs = Inputs(path for subject in subjects for path in subject.files)
+        write_files(output.parent, {output.name: single_file(catalog)}, inputs)
+        say(f"Wrote {output}")
+    if any(subject.problems.errors for subject in subjects):
+        raise typer.Exit(1)

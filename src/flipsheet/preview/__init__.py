@@ -1,0 +1,1 @@
+"""The live preview page and its server. Internal: use `flipsheet preview`."""

@@ -1,0 +1,59 @@
+"""All that one preview shows: the files given, merged into a sheet, and each folder's sheets."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from flipsheet.formats.reading.files import stamp_of
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+from flipsheet.preview.edition import Edition
+from flipsheet.preview.folder import Folder, name_of
+from flipsheet.preview.subject import Subject
+
+
+class Catalog:
+    """It looks at the disk only when asked for a state, and loads only the sheet in question."""
+
+    def __init__(self, sources: Sequence[Path], options: Mapping[str, Any]) -> None:
+        for source in sources:
+            if stamp_of(source) is None:
+                raise FlipsheetError(Diagnostic("there is no such file or folder", str(source)))
+        files = [source for source in sources if not source.is_dir()]
+        self._title = _title_of(sources)
+        self._merged = [Subject(_title_of(files), files, options)] if files else []
+        self._folders = [
+            Folder(source, Path(name_of(source) if len(sources) > 1 else ""), options)
+            for source in dict.fromkeys(sources)
+            if source not in files
+        ]
+
+    @property
+    def subjects(self) -> list[Subject]:
+        found = (subject for folder in self._folders for subject in folder.subjects.values())
+        return [*self._merged, *found]
+
+    @property
+    def editions(self) -> list[Edition]:
+        return [subject.edition for subject in self.subjects if subject.edition]
+
+    def listing(self) -> dict[str, Any]:
+        return {
+            "title": self._title,
+            "isFolder": bool(self._folders),
+            "sheets": [{"id": subject.id, "name": subject.name} for subject in self.subjects],
+        }
+
+    def state(self, sheet_id: str) -> dict[str, Any]:
+        """The listing, and how one sheet stands now: the first, if that one is not there."""
+        for folder in self._folders:
+            folder.refresh()
+        subjects = self.subjects
+        if not subjects:
+            return self.listing() | {"sheet": None}
+        subject = next((each for each in subjects if each.id == sheet_id), subjects[0])
+        subject.refresh()
+        return self.listing() | {"sheet": subject.state()}
+
+
+def _title_of(paths: Sequence[Path]) -> str:
+    return " + ".join(map(name_of, paths))

@@ -1,0 +1,85 @@
+"""The sheets of a folder, as they come and go."""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from flipsheet.formats.reading.files import Stamp, stamp_of
+from flipsheet.formats.reading.search import IMAGE_SUFFIXES
+from flipsheet.formats.table import FORMATS
+from flipsheet.library.survey import Found, files_under, survey
+from flipsheet.preview.subject import Subject
+
+_SUFFIXES = (*IMAGE_SUFFIXES, *(suffix for each in FORMATS for suffix in each.suffixes))
+# Walking a large tree takes at most this share of the time.
+_WALKING_SHARE = 0.1
+
+
+class Folder:
+    """A survey reads every file, so there is one only when the list of sheets may have changed."""
+
+    def __init__(self, path: Path, label: Path, options: Mapping[str, Any]) -> None:
+        self.subjects: dict[Path, Subject] = {}
+        self._path = path
+        self._label = label
+        self._options = options
+        self._next_walk = 0.0
+        self._stamps = self._surveyed = self._walk()
+        self._survey()
+
+    def refresh(self) -> None:
+        if time.monotonic() < self._next_walk:
+            return
+        earlier, self._stamps = self._stamps, self._walk()
+        # Waiting for two walks to agree skips the moment in which an editor has removed a file.
+        if self._stamps == earlier and self._may_have_changed():
+            self._surveyed = self._stamps
+            self._survey()
+
+    def _walk(self) -> dict[Path, Stamp]:
+        start = time.monotonic()
+        paths = (path for path in files_under(self._path) if path.name.lower().endswith(_SUFFIXES))
+        stamps = {path: stamp_of(path) for path in paths}
+        self._next_walk = start + (time.monotonic() - start) / _WALKING_SHARE
+        return stamps
+
+    def _may_have_changed(self) -> bool:
+        if self._stamps.keys() != self._surveyed.keys():
+            return True
+        # A sheet that loads follows its own files. One that fails may need another's atlas.
+        sound = {path for path, each in self.subjects.items() if not each.problems.errors}
+        return any(
+            stamp != self._surveyed[path]
+            and path not in sound
+            and not path.name.lower().endswith(IMAGE_SUFFIXES)
+            for path, stamp in self._stamps.items()
+        )
+
+    def _survey(self) -> None:
+        found = {each.path: self._subject(each) for each in survey(self._path, **self._options)}
+        # A bad save can leave a sheet unrecognisable; its error must show all the same.
+        for path, subject in self.subjects.items():
+            if path not in found and subject.edition and path in self._stamps:
+                subject.refresh()
+                if subject.problems.errors:
+                    found[path] = subject
+        self.subjects = dict(sorted(found.items()))
+
+    def _subject(self, found: Found) -> Subject:
+        subject = self.subjects.get(found.path)
+        if subject is None:
+            name = (self._label / found.path.relative_to(self._path)).as_posix()
+            return Subject(
+                name_of(self._path) if name == "." else name, found.sources, self._options
+            )
+        # A survey passes over an atlas that is broken just now.
+        kept = [path for path in subject.sources[:-1] if path in self._stamps]
+        sources = tuple(dict.fromkeys([*kept, *found.sources]))
+        if sources != subject.sources:
+            subject.use(sources)
+        return subject
+
+
+def name_of(path: Path) -> str:
+    return path.resolve().name if path.name in ("", "..") else path.name

@@ -1,0 +1,34 @@
+// The facts of the current step.
+
+import { byId, element } from "./dom.js";
+import { colorOf } from "./overlays.js";
+import * as words from "./words.js";
+
+let shown = null;
+
+export function showDetails(step) {
+  if (step === shown) return;
+  shown = step;
+  byId("details").replaceChildren(...(step ? rowsOf(step).flat() : []));
+}
+
+function rowsOf({ frame, duration, pivot, boxes, points, data }) {
+  const turned = frame.rotation ? `, turned ${frame.rotation}°` : "";
+  return [
+    row("Frame", frame.name),
+    row("Time", words.duration(duration)),
+    row("Canvas", words.size(frame.size)),
+    row("Trim", words.rectangle(frame.trim) + turned),
+    row("Pivot", words.point(pivot)),
+    ...boxes.map(([name, box]) => row(name, words.rectangle(box), colorOf(name))),
+    ...points.map(([name, point]) => row(name, words.point(point), colorOf(name))),
+    data ? row("Data", data) : [],
+  ];
+}
+
+function row(term, value, color = "") {
+  const cells = [element("dt", "", term), element("dd", "", value)];
+  cells[0].style.color = color;
+  cells[1].title = value;
+  return cells;
+}

@@ -1,0 +1,28 @@
+// Draws frames. Python has decoded, keyed and masked their pixels; only a turn is left to undo.
+
+import { blankContext } from "./dom.js";
+
+/** Draws a frame with its canvas's top left at (x, y). A negative scale mirrors about that. */
+export function drawFrame(context, frame, x, y, scaleX, scaleY = scaleX) {
+  const { image, rect, rotation, offset } = frame.picture;
+  const [, , width, height] = rect;
+  const [across, down] = rotation % 180 ? [height, width] : [width, height];
+  const [cosine, sine] = { 0: [1, 0], 90: [0, -1], 180: [-1, 0], 270: [0, 1] }[rotation];
+  context.save();
+  context.imageSmoothingEnabled = Math.abs(scaleX) < 1;
+  context.setTransform(scaleX, 0, 0, scaleY, Math.round(x), Math.round(y));
+  context.transform(cosine, sine, -sine, cosine, offset[0] + across / 2, offset[1] + down / 2);
+  context.drawImage(image, ...rect, -width / 2, -height / 2, width, height);
+  context.restore();
+}
+
+/** Fills a small canvas with a step, at the scale at which all of its animation would fit. */
+export function drawThumbnail(canvas, [width, height], animation, step) {
+  const context = blankContext(canvas, width, height);
+  const [left, top, across, down] = animation.ink;
+  const room = Math.min(canvas.width / across, canvas.height / down);
+  const scale = room < 1 ? room : Math.floor(room);
+  const x = canvas.width / 2 - (left + across / 2 + step.pivot[0]) * scale;
+  const y = canvas.height / 2 - (top + down / 2 + step.pivot[1]) * scale;
+  drawFrame(context, step.frame, x, y, scale);
+}

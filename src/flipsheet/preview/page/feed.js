@@ -1,0 +1,40 @@
+// Where the data comes from: the server, or the page itself where it was saved as one file.
+
+import { byId } from "./dom.js";
+
+const POLL_MILLISECONDS = 200;
+
+const saved = JSON.parse(byId("saved")?.textContent ?? "null");
+
+export const isLive = saved === null;
+
+/** Fetches a path of the server's. What was refused is thrown, with the reason. */
+export async function request(path) {
+  if (saved && path in saved.refusals) throw new Error(saved.refusals[path]);
+  const response = await fetch(saved ? saved.files[path] : path);
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** The list of sheets, and how the wanted one stands (or the first, if that is gone). */
+export async function requestState(sheetId) {
+  if (isLive) return (await request(`state?${new URLSearchParams({ sheet: sheetId })}`)).json();
+  const sheet = saved.states.find(({ id }) => id === sheetId) ?? saved.states[0];
+  return { ...saved.listing, sheet };
+}
+
+/** Runs `refresh` again and again, never twice at once. Returns a function that hurries it. */
+export function keepRefreshing(refresh) {
+  let wake = () => {};
+  (async () => {
+    for (;;) {
+      const woken = new Promise((resolve) => (wake = resolve));
+      await refresh();
+      if (isLive) setTimeout(wake, POLL_MILLISECONDS);
+      await woken;
+    }
+  })();
+  // A hidden tab's timers are slowed, so catch up as soon as it is seen again.
+  document.addEventListener("visibilitychange", () => wake());
+  return () => wake();
+}

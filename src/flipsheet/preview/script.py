@@ -1,0 +1,96 @@
+"""An animation as the page plays it: steps with their times, and the move that follows each.
+
+A move names the step to go to (None at the end) and the events that it sends. The page only
+makes these moves, so the playback rules stay in Python.
+"""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from flipsheet.model.animation import Step
+from flipsheet.model.frame import Frame, Rect
+from flipsheet.model.time import TICKS_PER_MILLISECOND
+from flipsheet.playback.chance import pick
+from flipsheet.playback.playhead import Shown, step_shown
+from flipsheet.playback.track import Event, Track
+
+_Rectangle = Sequence[float]
+
+_SAMPLE_SEED = 0
+
+
+def script_of(
+    track: Track, frame_indexes: Mapping[Frame, int], inks: Mapping[Frame, Rect | None]
+) -> dict[str, Any]:
+    steps = [_sampled(track, index) for index in range(len(track.steps))]
+    described = [
+        _describe(step, frame_indexes[step.frame], track.starts[index])
+        | {"next": _onward(track, index + 1)}
+        for index, step in enumerate(steps)
+    ]
+    inked = [(step, ink) for step in steps if (ink := inks[step.frame])]
+    last = track.cycle_end - 1
+    described[last]["again"] = _onward(track, track.cycle_start, track.looped)
+    return {
+        "steps": described,
+        "opening": _onward(track, 0),
+        "cycle": {"first": track.cycle_start, "last": last, "passes": track.repeat},
+        "length": track.starts[-1] / TICKS_PER_MILLISECOND,
+        "ink": _enclose(inked or [(steps[0], (0, 0, 1, 1))]),
+        "bounds": _enclose((step, each) for step in steps for each in _overlays(step)),
+        "isRandom": any(step.choices for step in steps),
+        "restores": track.animation.restore,
+    }
+
+
+def _sampled(track: Track, index: int) -> Step:
+    """A random step shows what a player's first pass would, with a fixed seed."""
+    choices = len(track.steps[index].choices)
+    choice = pick(_SAMPLE_SEED, index, choices) if choices else 0
+    return step_shown(Shown(track.animation, index, choice))
+
+
+def _describe(step: Step, frame_index: int, start: int) -> dict[str, Any]:
+    return {
+        "frame": frame_index,
+        "start": start / TICKS_PER_MILLISECOND,
+        "duration": step.ticks / TICKS_PER_MILLISECOND,
+        "pivot": step.pivot,
+        "marks": [mark.name for mark in step.marks],
+        "boxes": [(name, box) for name, boxes in step.boxes.items() for box in boxes],
+        "points": list(step.points.items()),
+        "data": _as_text(step.data),
+    }
+
+
+def _onward(track: Track, index: int, *before: Event) -> dict[str, Any]:
+    """The move onto step `index`, or off the end."""
+    ends = index == len(track.steps)
+    events = (track.finished(index - 1),) if ends else (*before, *track.marks(index, index + 1))
+    return {
+        "to": None if ends else index,
+        "events": [{"kind": e.kind, "name": e.name, "data": _as_text(e.data)} for e in events],
+    }
+
+
+def _as_text(data: Mapping[str, Any]) -> str:
+    """Files can hold what JSON cannot, such as dates and NaN."""
+    return json.dumps(data, ensure_ascii=False, skipkeys=True, default=str) if data else ""
+
+
+def _overlays(step: Step) -> list[_Rectangle]:
+    boxes = (box for boxes in step.boxes.values() for box in boxes)
+    points = ((*point, 0, 0) for point in step.points.values())
+    return [(0, 0, *step.frame.size), *boxes, *points]
+
+
+def _enclose(rectangles: Iterable[tuple[Step, _Rectangle]]) -> _Rectangle:
+    """The rectangle round all of them, once their steps' pivots lie on the origin."""
+    corners = [
+        (x - step.pivot[0] + across, y - step.pivot[1] + down)
+        for step, (x, y, width, height) in rectangles
+        for across, down in ((0, 0), (width, height))
+    ]
+    xs, ys = zip(*corners, strict=True)
+    return min(xs), min(ys), max(1, max(xs) - min(xs)), max(1, max(ys) - min(ys))

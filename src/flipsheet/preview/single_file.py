@@ -1,0 +1,62 @@
+"""The page as one file, with its styles, scripts, images and GIFs inside."""
+
+import base64
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from flipsheet.model.diagnostics import FlipsheetError
+from flipsheet.preview.assets import INDEX, read_assets
+from flipsheet.preview.catalog import Catalog
+from flipsheet.preview.edition import File
+
+_STYLESHEET = re.compile(r'<link rel="stylesheet" href="(.+?)">')
+_ENTRY_SCRIPT = '<script type="module" src="main.js"></script>'
+
+
+def single_file(catalog: Catalog) -> bytes:
+    """Holds the catalog's sheets as they were last refreshed."""
+    assets = read_assets()
+    page = _STYLESHEET.sub(
+        lambda link: f"<style>\n{assets[link[1]].data.decode()}</style>",
+        assets[INDEX].data.decode(),
+    )
+    scripts = (
+        f'<script type="application/json" id="saved">{_script_text(_saved(catalog))}</script>\n'
+        f'<script type="importmap">{_script_text({"imports": _modules(assets)})}</script>\n'
+        '<script type="module">import "main.js";</script>'
+    )
+    return page.replace(_ENTRY_SCRIPT, scripts).encode()
+
+
+def _saved(catalog: Catalog) -> dict[str, Any]:
+    """Every answer that the server would give."""
+    files, refusals = {}, {}
+    for edition in catalog.editions:
+        for path in edition.paths:
+            try:
+                if file := edition.file(path):
+                    files[path] = _data_url(file)
+            except FlipsheetError as error:
+                refusals[path] = str(error)
+    states = [subject.state() for subject in catalog.subjects]
+    return {"listing": catalog.listing(), "states": states, "files": files, "refusals": refusals}
+
+
+def _modules(assets: Mapping[str, File]) -> dict[str, str]:
+    # Nothing is relative to a data URL, so modules import each other by their names in the map.
+    return {
+        name: _data_url(asset._replace(data=asset.data.replace(b' from "./', b' from "')))
+        for name, asset in sorted(assets.items())
+        if name.endswith(".js")
+    }
+
+
+def _data_url(file: File) -> str:
+    return f"data:{file.content_type};base64,{base64.b64encode(file.data).decode()}"
+
+
+def _script_text(value: object) -> str:
+    """JSON in which no name can end the script element that holds it."""
+    return json.dumps(value).replace("<", "\\u003c")

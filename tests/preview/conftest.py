@@ -1,0 +1,79 @@
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from support.preview import COMMAND, write_sheet
+
+PATIENCE_MS = 15_000
+
+
+@pytest.fixture
+def knight(tmp_path):
+    return write_sheet(tmp_path)
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts the command on a free port, and returns its address."""
+    processes = []
+
+    def start(*arguments):
+        command = [*COMMAND, *arguments, "--port", "0", "--no-open"]
+        process = subprocess.Popen(
+            command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+        processes.append(process)
+        return re.search(r"http://\S+", process.stdout.readline())[0]
+
+    yield start
+    for process in processes:
+        process.terminate()
+    assert [process.communicate()[1] for process in processes] == [""] * len(processes)
+
+
+# Not for the session: Playwright holds the thread's event loop, which other tests may need.
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("there is no Chromium on PATH")
+    with api.sync_playwright() as playwright:
+        api.expect.set_options(timeout=PATIENCE_MS)
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+        )
+
+
+@pytest.fixture
+def expect(browser):
+    from playwright.sync_api import expect
+
+    return expect
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address. The test fails if the page throws, or asks another place for anything."""
+    pages, faults = [], []
+
+    def open_page(url, *, stop_clock=False, **settings):
+        page = browser.new_page(**{"viewport": {"width": 1200, "height": 720}} | settings)
+        pages.append(page)
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", faults.append)
+        own = (url, "data:", "blob:")
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        if stop_clock:
+            page.clock.install(time=0)
+            page.clock.pause_at(3600)
+        page.goto(url)
+        page.locator("#status.live, #status.saved, #status.broken").wait_for()
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults
