@@ -31,6 +31,8 @@ class Style(NamedTuple):
     rotation: float
     color: tuple[int, int, int, int]
     smooth: bool
+    only_blitted: bool = False
+    """The game never sees the surface, so it may be cropped and encoded to blit faster."""
 
 
 class Picture(NamedTuple):
@@ -42,7 +44,7 @@ class Picture(NamedTuple):
 
 
 class SurfaceCache:
-    """Drops the pictures of a texture that is gone, and when full those least recently used."""
+    """Drops the pictures of a texture that is gone, and when full the oldest."""
 
     def __init__(self) -> None:
         self._pictures: OrderedDict[tuple[int, Hashable, Point, Style], Picture] = OrderedDict()
@@ -53,7 +55,6 @@ class SurfaceCache:
         texture = step.frame.texture
         key = (id(texture), cut_of(step.frame), step.pivot, style)
         if picture := self._pictures.get(key):
-            self._pictures.move_to_end(key)
             return picture
         picture = _draw(step, style)
         if id(texture) not in self._textures:
@@ -94,7 +95,18 @@ def _draw(step: Step, style: Style) -> Picture:
         resampling = Image.Resampling.BILINEAR if style.smooth else Image.Resampling.NEAREST
         matrix = _back_to_art(left, top, box, style)
         image = image.transform(size, Image.Transform.AFFINE, matrix, resampling)
+    if style.only_blitted:
+        return _quick_to_blit(image, left, top)
     return Picture(_to_surface(image), left, top)
+
+
+def _quick_to_blit(image: Image.Image, left: int, top: int) -> Picture:
+    box = image.getbbox() or (0, 0, 1, 1)
+    surface = _to_surface(image.crop(box))
+    # Run-length encoding blends slightly differently, so it is kept for art that needs no blending.
+    if not any(image.getchannel("A").histogram()[1:255]):
+        surface.set_alpha(255, pygame.RLEACCEL)
+    return Picture(surface, left + box[0], top + box[1])
 
 
 def _back_to_art(left: int, top: int, box: Box, style: Style) -> tuple[float, ...]:

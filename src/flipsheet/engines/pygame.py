@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from math import floor
 from typing import Any
 
+from flipsheet.engines._blitting import CrowdRenderer
 from flipsheet.engines._geometry import Placement
 from flipsheet.engines._sprite import Animated, to_level, to_tint
 from flipsheet.engines._surfaces import Style, surfaces
@@ -17,7 +18,7 @@ from flipsheet.model.frame import Color, Point
 from flipsheet.model.live import AnySheet, present
 from flipsheet.playback.player import Player
 
-__all__ = ["AnimatedSprite"]
+__all__ = ["AnimatedSprite", "CrowdRenderer"]
 
 
 class AnimatedSprite(Animated, pygame.sprite.Sprite):

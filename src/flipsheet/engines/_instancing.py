@@ -1,0 +1,153 @@
+"""Draws a crowd with OpenGL, for both pyglet and arcade: one instanced call a page."""
+
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flipsheet.engines._geometry import picture_box
+from flipsheet.engines._pages import Region, Regions
+from flipsheet.engines._pyglet_pages import PYGLET_3, current_context, current_pages
+from flipsheet.engines._shaders import FRAGMENT_SHADER, VERTEX_SHADER
+from flipsheet.model.animation import Step
+from flipsheet.model.live import present
+from flipsheet.model.sheet import frames_of
+from flipsheet.playback.crowd.crowd import Crowd, shown_pictures
+
+if not PYGLET_3:
+    from pyglet import gl
+
+# The crowd's arrays go to the shader as they are, under their own names, in this order.
+_ARRAYS = ("position", "scale", "rotation", "tint", "opacity", "flip_x", "flip_y")
+_TABLE_WIDTH = 1024  # Texels. Every card takes a texture that wide.
+
+
+class CrowdRenderer:
+    """Draws a Crowd in the current window, through its camera. Provisional."""
+
+    def __init__(self, crowd: Crowd) -> None:
+        if PYGLET_3:
+            raise NotImplementedError("drawing a crowd needs pyglet 2.1")
+        self.crowd = crowd
+        context = current_context()
+        self._program = context.create_program(
+            (VERTEX_SHADER, "vertex"), (FRAGMENT_SHADER, "fragment")
+        )
+        self._vertex_array = self._create(gl.glGenVertexArrays, context.delete_vao)
+        self._buffers = [
+            self._create(gl.glGenBuffers, context.delete_buffer) for _ in range(1 + len(_ARRAYS))
+        ]
+        self._table = self._create(gl.glGenTextures, context.delete_texture)
+        self._pictures: list[Step] = []
+        self._regions: Regions[Any] = Regions()
+        self._pages: list[Any] = []
+        self._rows = 0
+        self._describe_arrays()
+
+    def draw(self, *, upload: bool = True) -> None:
+        """Draw the members in the order of their ids.
+
+        upload: if False, draw them as they were at the last upload, say for a second camera.
+        """
+        if upload:
+            self.upload()
+        with self._program, _alpha_blending():
+            gl.glBindVertexArray(self._vertex_array)
+            gl.glActiveTexture(gl.GL_TEXTURE1)
+            gl.glBindTexture(gl.GL_TEXTURE_2D, self._table)
+            self._program["pictures"] = 1
+            for number, page in enumerate(self._pages):
+                page.bind()
+                self._program["page_number"] = number
+                gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, self._rows)
+            gl.glActiveTexture(gl.GL_TEXTURE0)
+            gl.glBindVertexArray(0)
+
+    def upload(self) -> None:
+        """Send the members to the graphics card. `draw` does this unless told not to."""
+        pictures, shown = shown_pictures(self.crowd)
+        if pictures is not self._pictures:
+            self._upload_pictures(pictures)
+        for buffer, array in zip(self._buffers, self._arrays(shown), strict=True):
+            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
+            gl.glBufferData(gl.GL_ARRAY_BUFFER, array.nbytes, array.ctypes.data, gl.GL_STREAM_DRAW)
+        self._rows = len(shown)
+
+    def _arrays(self, shown: NDArray[Any]) -> list[NDArray[Any]]:
+        return [shown.astype(np.float32), *(getattr(self.crowd, name) for name in _ARRAYS)]
+
+    def _describe_arrays(self) -> None:
+        gl.glBindVertexArray(self._vertex_array)
+        arrays = zip(("picture", *_ARRAYS), self._arrays(np.empty(0)), self._buffers, strict=True)
+        for name, array, buffer in arrays:
+            location = self._program.attributes[name]["location"]
+            width = array.shape[1] if array.ndim > 1 else 1
+            kind = gl.GL_FLOAT if array.dtype == np.float32 else gl.GL_UNSIGNED_BYTE
+            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
+            gl.glEnableVertexAttribArray(location)
+            gl.glVertexAttribPointer(location, width, kind, array.dtype == np.uint8, 0, 0)
+            gl.glVertexAttribDivisor(location, 1)
+        gl.glBindVertexArray(0)
+
+    def _upload_pictures(self, pictures: list[Step]) -> None:
+        # All textures are packed together, since members on different pages lose their order.
+        sheet = present(self.crowd._sheet)
+        frames = [*frames_of(sheet), *(step.frame for step in pictures)]
+        self._regions = current_pages().pack(frames, sheet.look.smooth)
+        regions = [self._regions.of(step.frame) for step in pictures]
+        self._pages = list(dict.fromkeys(region.page for region in regions))
+        _fill_table(self._table, list(map(self._table_entry, pictures, regions)))
+        self._pictures = pictures
+
+    def _table_entry(self, step: Step, region: Region[Any]) -> tuple[float, ...]:
+        """Three texels, as the vertex shader reads them."""
+        plain, flipped = (
+            picture_box(region.offset, region.rect[2:], step.pivot, flip, flip)
+            for flip in (False, True)
+        )
+        return *region.rect, *plain[:2], *flipped[:2], self._pages.index(region.page), 0, 0, 0
+
+    def _create(self, generate: Any, delete: Any) -> int:
+        """An OpenGL object that is deleted with this renderer."""
+        name = gl.GLuint()
+        generate(1, name)
+        weakref.finalize(self, delete, name.value).atexit = False
+        return name.value
+
+
+def _fill_table(texture: int, entries: list[tuple[float, ...]]) -> None:
+    numbers = np.array(entries, np.float32).ravel()
+    table = np.zeros((numbers.size // (4 * _TABLE_WIDTH) + 1, _TABLE_WIDTH, 4), np.float32)
+    table.flat[: numbers.size] = numbers
+    size = (_TABLE_WIDTH, len(table))
+    gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
+    gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_NEAREST)
+    gl.glTexImage2D(
+        gl.GL_TEXTURE_2D, 0, gl.GL_RGBA32F, *size, 0, gl.GL_RGBA, gl.GL_FLOAT, table.ctypes.data
+    )
+
+
+@contextmanager
+def _alpha_blending() -> Iterator[None]:
+    """Puts back what was set before, because arcade remembers that and does not set it again."""
+    was_on = gl.glIsEnabled(gl.GL_BLEND)
+    settings = (
+        gl.GL_BLEND_SRC_RGB,
+        gl.GL_BLEND_DST_RGB,
+        gl.GL_BLEND_SRC_ALPHA,
+        gl.GL_BLEND_DST_ALPHA,
+    )
+    factors = [gl.GLint() for _ in settings]
+    for setting, factor in zip(settings, factors, strict=True):
+        gl.glGetIntegerv(setting, factor)
+    gl.glEnable(gl.GL_BLEND)
+    gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
+    try:
+        yield
+    finally:
+        gl.glBlendFuncSeparate(*(factor.value for factor in factors))
+        if not was_on:
+            gl.glDisable(gl.GL_BLEND)

@@ -1,0 +1,180 @@
+"""A crowd looks just like the same sprites."""
+
+import random
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from flipsheet import Animation, Crowd, Frame, Library, Sheet, Step, Texture
+
+from support.pictures import noise, png
+from support.reference import CENTRE, art, awkward_sheet, expected, wrong_pixels
+from support.sheets import FRAMES, TICKS_PER_MS, sheet_of
+from support.stages import BACKGROUND, SIZE, only_on
+
+SHEET = awkward_sheet()
+with_crowds = only_on("pygame", "pyglet", "arcade")
+CHOICES = {
+    "flip_x": [False, True],
+    "flip_y": [False, True],
+    "scale": [(1, 1), (2, 2), (1, 3), (-2, 1)],
+    "rotation": [0, 90, 180, -90],
+    "tint": [(255, 255, 255), (255, 100, 0), (40, 200, 255)],
+    "opacity": [255, 255, 90],
+}
+
+
+def twins(stage, sheet, count, choices, animation="all"):
+    """A crowd, and on the stage a sprite for each member. Some are off the screen."""
+    chance, crowd = random.Random(1), Crowd(sheet, seed=5)
+    for member in crowd.spawn(count, animation).tolist():
+        place = [chance.randrange(-30, side + 30) + chance.choice([0, 0.3, 0.7]) for side in SIZE]
+        pose = {name: chance.choice(values) for name, values in choices.items()}
+        sprite = stage.pose(stage.add(sheet, animation, seed=5 + member), place, **pose)
+        for name, value in {"position": stage.world(*place), **pose}.items():
+            getattr(crowd, name)[member] = value
+        sprite.player.seek(member / 10)
+        crowd.seek(member, member / 10)
+    return crowd
+
+
+def worst_over_time(stage, crowd, tolerance=0):
+    renderer, counts = stage.module.CrowdRenderer(crowd), []
+    for seconds in (0.05, 0.13, 0.4):
+        crowd.update(seconds)
+        for sprite in stage.sprites:
+            sprite.animate(seconds)
+        screen = stage.shoot(renderer)
+        assert wrong_pixels(screen, expected()) > 100
+        counts.append(wrong_pixels(screen, stage.shoot(), tolerance))
+    return max(counts)
+
+
+def one_member(stage, sheet=SHEET, animation="trimmed"):
+    crowd = Crowd(sheet)
+    crowd.spawn(1, animation)
+    crowd.position = stage.world(*CENTRE)
+    return crowd, stage.module.CrowdRenderer(crowd)
+
+
+@with_crowds
+@pytest.mark.parametrize("names", [(), *((name,) for name in CHOICES), CHOICES], ids="+".join)
+def test_members_look_like_sprites(stage, names):
+    crowd = twins(stage, SHEET, 60, {name: CHOICES[name] for name in names})
+    assert worst_over_time(stage, crowd) == 0
+
+
+@with_crowds
+def test_at_any_angle(stage):
+    crowd = twins(stage, SHEET, 30, {"rotation": [12.5, 33, 200], "scale": [(2, 2)]})
+    # A graphics card rounds differently in each shader, where a pixel's centre is on an edge.
+    assert worst_over_time(stage, crowd) <= (0 if stage.name == "pygame" else 10)
+
+
+@with_crowds
+def test_with_soft_edges(stage):
+    image = art()
+    image.putalpha(noise(image.size, 9).getchannel("G"))
+    assert worst_over_time(stage, twins(stage, awkward_sheet(image=image), 60, {})) == 0
+
+
+@with_crowds
+def test_with_several_textures_and_random_picks(stage):
+    choices = tuple(awkward_sheet(seed).frames["plain"] for seed in range(3))
+    step = Step(FRAMES["A"], 100 * TICKS_PER_MS, choices=choices)
+    crowd = twins(stage, sheet_of(Animation("all", (step,))), 60, {})
+    assert worst_over_time(stage, crowd) == 0
+
+
+@only_on("pyglet", "arcade")
+def test_with_more_art_than_one_page_holds(stage):
+    def long_step(size, color):
+        texture = Texture("long.png", png(Image.new("RGB", size, color)))
+        return Step(Frame(color, texture, (0, 0, *size), size), 1)
+
+    steps = {"wide": long_step((4094, 9), "red"), "tall": long_step((9, 4094), "blue")}
+    crowd = Crowd(Sheet({}, {name: Animation(name, (step,)) for name, step in steps.items()}))
+    reference = expected()
+    for (name, step), place in zip(steps.items(), [(30, 5), (5, 30)], strict=True):
+        member = crowd.spawn(1, name)
+        crowd.position[member] = stage.world(*place)
+        reference = expected(step, over=reference, position=place)
+    assert wrong_pixels(stage.shoot(stage.module.CrowdRenderer(crowd)), reference) == 0
+
+
+@with_crowds
+def test_members_come_and_go(stage):
+    crowd, renderer = one_member(stage)
+    picture = expected(crowd[0].step)
+    assert wrong_pixels(stage.shoot(renderer), picture) == 0
+    others = crowd.spawn(500, "mesh")
+    crowd.position[others] = stage.world(20, 20)
+    both = expected(crowd[1].step, over=picture, position=(20, 20))
+    assert wrong_pixels(stage.shoot(renderer), both) == 0
+    crowd.remove(others)
+    assert wrong_pixels(stage.shoot(renderer), picture) == 0
+    crowd.remove(0)
+    assert wrong_pixels(stage.shoot(renderer), expected()) == 0
+
+
+@with_crowds
+@pytest.mark.parametrize("sheet", [SHEET, Library()], ids=["no members", "no animations"])
+def test_an_empty_crowd_draws_nothing(stage, sheet):
+    assert wrong_pixels(stage.shoot(stage.module.CrowdRenderer(Crowd(sheet))), expected()) == 0
+
+
+@with_crowds
+@pytest.mark.parametrize("x", [np.nan, np.inf, -1e30])
+def test_a_member_that_has_flown_away_harms_no_other(stage, x):
+    crowd, renderer = one_member(stage)
+    lost = crowd.spawn(1)
+    crowd.position[lost] = x
+    assert wrong_pixels(stage.shoot(renderer), expected(crowd[0].step)) == 0
+
+
+@only_on("pygame")
+def test_an_offset_brings_members_into_view(stage):
+    crowd, renderer = one_member(stage)
+    crowd.position += (1000, -500)
+    stage.screen.fill(BACKGROUND)
+    renderer.draw(stage.screen, offset=(-1000.2, 510))
+    assert wrong_pixels(stage.read(), expected(crowd[0].step, position=(60, 60))) == 0
+
+
+@only_on("pygame")
+def test_on_a_clear_surface_and_then_on_the_screen(stage):
+    crowd, renderer = one_member(stage)
+    overlay = stage.pygame.Surface(SIZE, stage.pygame.SRCALPHA)
+    renderer.draw(overlay)
+    stage.screen.fill(BACKGROUND)
+    stage.screen.blit(overlay, (0, 0))
+    assert wrong_pixels(stage.read(), expected(crowd[0].step)) == 0
+    assert wrong_pixels(stage.shoot(renderer), expected(crowd[0].step)) == 0
+
+
+@only_on("pyglet", "arcade")
+def test_drawing_can_repeat_the_last_upload(stage):
+    crowd, renderer = one_member(stage)
+    renderer.upload()
+    crowd.position += 10
+    stage.clear()
+    renderer.draw(upload=False)
+    assert wrong_pixels(stage.read(), expected(crowd[0].step)) == 0
+
+
+@only_on("pyglet")
+def test_through_pyglets_view(stage, monkeypatch):
+    crowd, renderer = one_member(stage)
+    monkeypatch.setattr(stage.window, "view", stage.window.view.translate((10, 5, 0)))
+    assert wrong_pixels(stage.shoot(renderer), expected(crowd[0].step, position=(70, 45))) == 0
+
+
+@only_on("arcade")
+def test_through_arcades_camera(stage):
+    crowd, renderer = one_member(stage)
+    stage.clear()
+    with stage.arcade.Camera2D(position=stage.world(*CENTRE), zoom=2).activate():
+        renderer.draw()
+    reference = expected(crowd[0].step, position=(64, 48), scale=(2, 2))
+    assert wrong_pixels(stage.read(), reference) == 0

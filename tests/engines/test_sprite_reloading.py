@@ -1,0 +1,138 @@
+"""Sprites follow a Library, and let go of what it had before."""
+
+import gc
+import weakref
+from pathlib import Path
+
+import pytest
+
+import flipsheet
+from flipsheet import Crowd, Library, Player
+
+from support.pictures import noise, png
+from support.reference import CENTRE, art, expected, wrong_pixels
+from support.stages import only_on
+
+DEFINITION = """
+version = 1
+image = "hero.png"
+pivot = {pivot}
+grid.size = {size}
+animations.{name}.frames = {frames}
+"""
+
+
+@pytest.fixture
+def hero(tmp_path):
+    (tmp_path / "hero.png").write_bytes(png(art()))
+    return define(tmp_path / "hero.toml")
+
+
+def define(path, name="walk", frames=(0, 1), size=(8, 8), pivot=(4, 8)):
+    lists = {"frames": list(frames), "size": list(size), "pivot": list(pivot)}
+    path.write_text(DEFINITION.format(name=name, **lists))
+    return path
+
+
+def repaint(path, seed):
+    path.with_suffix(".png").write_bytes(png(art(seed)))
+
+
+def on_disk(path, index=0, **options):
+    (animation,) = flipsheet.load(path, **options).animations.values()
+    return animation.steps[index]
+
+
+def test_a_paused_sprite_shows_a_new_image_and_a_new_definition(stage, hero):
+    library = Library(hero)
+    sprite = stage.pose(stage.add(library), CENTRE, flip_x=True)
+    sprite.animate(0.1)
+    sprite.player.paused = True
+    for edit in (lambda: repaint(hero, 5), lambda: define(hero, "walk", (3, 2), (12, 9), (1, 2))):
+        before = stage.shoot()
+        edit()
+        assert library.reload()
+        assert wrong_pixels(stage.shoot(), before) > 0
+        assert wrong_pixels(stage.shoot(), expected(on_disk(hero, 1), flip_x=True)) == 0
+
+
+def test_a_half_written_image_leaves_the_last_good_one(stage, hero):
+    library = Library(hero)
+    stage.pose(stage.add(library), CENTRE)
+    good = expected(on_disk(hero))
+    hero.with_suffix(".png").write_bytes(png(art(2))[:99])
+    assert not library.reload()
+    assert wrong_pixels(stage.shoot(), good) == 0
+
+
+def test_a_layer_follows_its_own_library(stage, hero):
+    library = Library(hero)
+    stage.pose(stage.add(library, follow=Player(flipsheet.load(hero))), CENTRE)
+    repaint(hero, 5)
+    assert library.reload()
+    assert wrong_pixels(stage.shoot(), expected(on_disk(hero))) == 0
+    define(hero, "run")
+    assert library.reload()
+    assert wrong_pixels(stage.shoot(), expected()) == 0
+
+
+def test_a_skin_follows_its_own_image(stage, hero):
+    skin = hero.with_name("blue.png")
+    repaint(skin, 3)
+    library = Library(hero)
+    stage.pose(stage.add(library.with_image(skin)), CENTRE)
+    repaint(skin, 8)
+    assert library.reload()
+    assert wrong_pixels(stage.shoot(), expected(on_disk(hero, image=skin))) == 0
+
+
+def test_a_sprite_plays_on_when_its_source_is_removed(stage, hero):
+    library = Library(hero)
+    sprite = stage.pose(stage.add(library), CENTRE)
+    library.remove(hero)
+    sprite.animate(0.1)
+    assert wrong_pixels(stage.shoot(), expected(on_disk(hero, 1))) == 0
+
+
+@only_on("pygame", "pyglet", "arcade")
+def test_a_crowd_follows_too(stage, hero):
+    library = Library(hero)
+    crowd = Crowd(library)
+    crowd.spawn(1)
+    crowd.position = stage.world(*CENTRE)
+    renderer = stage.module.CrowdRenderer(crowd)
+    stage.shoot(renderer)
+    old = weakref.ref(crowd[0].frame.texture)
+    for edit in (lambda: repaint(hero, 5), lambda: define(hero, "run", (3, 2), (12, 9), (1, 2))):
+        edit()
+        assert library.reload()
+        assert wrong_pixels(stage.shoot(renderer), expected(on_disk(hero))) == 0
+    gc.collect()
+    assert old() is None
+
+
+def resident_megabytes():
+    gc.collect()
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmRSS:")[2].split()[0]) / 1024
+
+
+@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="it reads Linux's /proc")
+def test_memory_is_flat_over_a_thousand_new_images(stage, hero):
+    """Keeping one copy of each would take 36 MB. Mesa's textures are in this process too."""
+    image = noise((8, 8)).resize((96, 96), 0)
+    image.save(hero.with_suffix(".png"))
+    library = Library(define(hero, frames=(0,), size=image.size, pivot=(48, 48)))
+    sprite = stage.pose(stage.add(library), CENTRE, flip_x=True)
+    textures, megabytes = weakref.WeakSet(), []
+    for count in range(1101):
+        image.putpixel((0, 0), (*divmod(count, 256), 0))
+        image.save(hero.with_suffix(".png"), compress_level=0)
+        assert library.reload()
+        textures.add(sprite.player.frame.texture)
+        screen = stage.shoot()
+        if count % 100 == 0:
+            megabytes.append(resident_megabytes())
+    assert megabytes[-1] - megabytes[1] < 10  # The first hundred fill the engine's own pools.
+    assert len(textures) == 1
+    assert wrong_pixels(screen, expected(on_disk(hero), flip_x=True)) == 0
