@@ -15,6 +15,9 @@ from flipsheet.playback.playhead import Playhead, Trail
 from flipsheet.playback.snapshot import carry_over, describe, rebuild
 from flipsheet.playback.track import Event, Track, track_of
 
+# A game hands one and the same float to all its players, so only the first need check it.
+_checked_seconds = 0.0
+
 
 class Player:
     """Plays a sheet's animations by name, on the time that you give it.
@@ -58,19 +61,24 @@ class Player:
 
     def update(self, seconds: float) -> Sequence[Event]:
         """Move on by `seconds`, and return what happened in order."""
-        # Most updates stay within a step, and most others go on by one. Both are done here with no
-        # call. Adding and taking away 1.5 * 2**52 rounds a float to a whole number. Bad input fails
-        # both tests, as does everything while `_rate` is NaN.
+        global _checked_seconds
+        if seconds is not _checked_seconds:
+            # NumPy's narrow floats would round too coarsely below.
+            if type(seconds) is not float or seconds < 0.0:
+                seconds = checked_amount(seconds, "seconds")
+            _checked_seconds = seconds
+        # Most updates stay within a step, and most others go on by one: both are done here, with no
+        # call. Adding and taking away 1.5 * 2**52 rounds a float to a whole number. A NaN, in
+        # `seconds` or in `_rate`, fails both tests.
         head = self._head
-        was_left = head.left
-        left = was_left - (seconds * self._rate + 6755399441055744.0 - 6755399441055744.0)
-        if left > 0.0 and left < was_left:
+        left = head.left - (seconds * self._rate + 6755399441055744.0 - 6755399441055744.0)
+        if left > 0.0:
             head.left = left
             return ()
         if left <= 0.0 and (move := head.track.moves[head.index]):
             index, ticks, step, frame, events, passes = move
             left += ticks
-            if left > 0.0 and type(left) is float:
+            if left > 0.0:
                 head.index = index
                 head.left = left
                 head.passes += passes
