@@ -1,0 +1,41 @@
+"""Small definition files, and the command."""
+
+import subprocess
+import sys
+
+from support.pictures import noise
+
+
+def sfml(name="walk", count=4, ms=100, *extra, row=0):
+    """One animation of 4 x 4 frames."""
+    lines = [f"frame-origin 0 {4 * row}", "frame-size 4 4", f"frame-count {count}"]
+    return "\n  ".join([f"animation {name}", *lines, f"frame-time {ms}", *extra]) + "\n"
+
+
+def write(path, text, seed=0):
+    """A definition, and beside it a 16 x 16 image of the same stem."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    noise((16, 16), seed).save(path.with_suffix(".png"))
+    return path
+
+
+def toml(body, image=None):
+    """A flipsheet file over 4 x 4 cells."""
+    named = f"image = '{image}'\n" if image else ""
+    return f"version = 1\n{named}fps = 10\n[grid]\nsize = 4\n{body}\n"
+
+
+def atlas(*names):
+    """A Cocos2D atlas, as a dictionary, of 4 x 4 frames in a row."""
+    entry = {"y": 0, "width": 4, "height": 4, "originalWidth": 4, "originalHeight": 4}
+    entry |= {"offsetX": 0, "offsetY": 0}
+    return {"frames": {name: {"x": 4 * (n % 4), **entry} for n, name in enumerate(names)}}
+
+
+def run(*arguments, cwd=None):
+    """Run `flipsheet`, which must never end in a traceback."""
+    command = [sys.executable, "-m", "flipsheet", *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, timeout=120)
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
