@@ -114,10 +114,9 @@ def detect(source: Source) -> Format:
     """The format that the content shows. The suffix only breaks ties."""
     if source.options.format is not None:
         return format_named(source.options.format)
-    for magic in (True, False):
-        matches = [each for each in FORMATS if each.magic == magic and each.recognise(source)]
-        if matches:
-            return next((each for each in matches if source.suffix in each.suffixes), matches[0])
+    for format in sorted(FORMATS, key=lambda f: (not f.magic, source.suffix not in f.suffixes)):
+        if format.recognise(source):
+            return format
     is_empty = source.dictionary is None and not source.text.strip()
     if source.suffix not in _COMMON_SUFFIXES:
         for format in FORMATS:
@@ -126,6 +125,8 @@ def detect(source: Source) -> Format:
                     raise source.at().error("this file is empty")
                 return format  # Its reader can best say what is wrong.
     cause = "this file is empty" if is_empty else "this file is in no known format"
+    if source.dictionary is None and source.text.lstrip().startswith(("//", "/*", "```")):
+        cause += " (it starts with a comment or a code fence, which JSON and XML do not allow)"
     names = ", ".join(format.name for format in FORMATS)
     raise UnknownFormatError(source.at().diagnostic(f"{cause}; flipsheet reads {names}"))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,11 @@ from PIL import Image
 from flipsheet.images.decoding import check_pixels
 from flipsheet.images.packing import pack
 from flipsheet.model.diagnostics import FlipsheetError
-from flipsheet.model.frame import Rect
+from flipsheet.model.frame import Rect, Size
 
 _USUAL_MAX_SIZE = 4096  # What every graphics card takes.
+
+_Art = tuple[Size, bytes]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,12 +52,9 @@ class Atlas(NamedTuple):
 def build_atlas(pictures: Iterable[Image.Image], layout: Layout | None = None) -> Atlas:
     """Pack RGBA pictures. Equal ones share their pixels; a blank one is trimmed to one pixel."""
     layout = layout or Layout()
-    numbers: dict[tuple[tuple[int, int], bytes], int] = {}
-    uses = []
-    for picture in pictures:
-        box = (picture.getbbox() or (0, 0, 1, 1)) if layout.trim else (0, 0, *picture.size)
-        art = picture.crop(box)
-        uses.append((numbers.setdefault((art.size, art.tobytes()), len(numbers)), box[:2]))
+    numbers: dict[_Art, int] = {}
+    cut = map(partial(_art, trim=layout.trim), pictures)
+    uses = [(numbers.setdefault(art, len(numbers)), offset) for art, offset in cut]
     arts = [Image.frombuffer("RGBA", size, data, "raw", "RGBA", 0, 1) for size, data in numbers]
 
     edge = layout.extrude
@@ -79,6 +79,14 @@ def build_atlas(pictures: Iterable[Image.Image], layout: Layout | None = None) -
             places[number] = (len(pages), (x + edge, y + edge, *art.size), rotation)
         pages.append(page)
     return Atlas(pages, [Placement(*places[n][:2], offset, places[n][2]) for n, offset in uses])
+
+
+def _art(picture: Image.Image, trim: bool) -> tuple[_Art, tuple[int, int]]:
+    """The pixels to store, and where they start in the picture."""
+    whole = (0, 0, *picture.size)
+    box = (picture.getbbox() or (0, 0, 1, 1)) if trim else whole
+    art = picture if box == whole else picture.crop(box)
+    return (art.size, art.tobytes()), box[:2]
 
 
 def _max_size(layout: Layout, longest: int) -> int:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.files import Location
 from flipsheet.images.decoding import texture_image
-from flipsheet.library.merging import bind
+from flipsheet.library.merging import Part, bind
 from flipsheet.library.reading import make_request, read
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.frame import Size, Texture
@@ -26,7 +26,10 @@ def check(path: Path, atlases: Iterable[Path] = (), **options: Any) -> Problems:
         readings = [read(make_request(Location.of(p), **options), str(p)) for p in (path, *atlases)]
     except FlipsheetError as error:
         return Problems(error.errors, error.warnings)
-    part = bind(readings)[0]
+    return problems_of(bind(readings)[0])
+
+
+def problems_of(part: Part) -> Problems:
     contents = part.reading.contents
     errors, sizes = list(part.errors), {}
     for texture in dict.fromkeys(frame.texture for frame in contents.frames.values()):

@@ -1,6 +1,5 @@
 """Binds the names of several sources, and makes one Sheet of them."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -36,8 +35,9 @@ class Part:
 def bind(readings: Sequence[Reading]) -> list[Part]:
     parts = [Part(reading, list(reading.warnings)) for reading in readings]
     definitions = [_definitions(part, readings) for part in parts]
-    if not any(definitions) and not any(reading.contents.bind for reading in readings):
-        definitions = _numbered_definitions(readings)
+    if not any(reading.contents.defines_animations for reading in readings):
+        numbered = _numbered_definitions(readings)
+        definitions = [new or own for new, own in zip(numbered, definitions, strict=True)]
     names = {name: None for own in definitions for name in own}
     for part, own in zip(parts, definitions, strict=True):
         for name, definition in own.items():
@@ -83,27 +83,29 @@ def _definitions(part: Part, readings: Sequence[Reading]) -> dict[str, Definitio
 
 
 def _numbered_definitions(readings: Sequence[Reading]) -> list[dict[str, Definition]]:
-    """A run that goes on in another atlas is one animation; one that starts again there is not."""
-    definitions: list[dict[str, Definition]] = []
+    definitions: dict[Reading, dict[str, Definition]] = {reading: {} for reading in readings}
+    for owners in _families(readings):
+        first = next(iter(owners.values()))
+        frames = {name: owner.contents.frames[name] for name, owner in owners.items()}
+        stem, digits = first.contents.stem, first.contents.number_digits
+        for animation in numbered_animations(frames, first.default_ticks, stem, digits):
+            for owner in {owners[step.frame.name] for step in animation.cycle}:
+                if len(animation.cycle) > 1 or not owner.contents.is_still:
+                    place = Line(owner.report, owner.path)
+                    definitions[owner][animation.name] = Definition(animation, place)
+    return list(definitions.values())
+
+
+def _families(readings: Sequence[Reading]) -> list[dict[str, Reading]]:
+    """Frame names with their owners. A run may go on in another atlas, but not restart there."""
+    families: list[dict[str, Reading]] = []
     for reading in readings:
-        contents = reading.contents
-        others = [
-            other.contents.frames
-            for other in readings
-            if other.contents.frames.keys().isdisjoint(contents.frames)
-        ]
-        frames: Mapping[str, Frame] = dict(ChainMap(contents.frames, *others))
-        animations = numbered_animations(
-            frames, reading.default_ticks, contents.stem, contents.number_digits
-        )
-        definitions.append(
-            {
-                animation.name: Definition(animation, Line(reading.report, reading.path))
-                for animation in animations
-                if any(step.frame.name in contents.frames for step in animation.cycle)
-            }
-        )
-    return definitions
+        if names := reading.contents.frames.keys():
+            family = next((each for each in families if each.keys().isdisjoint(names)), None)
+            if family is None:
+                families.append(family := {})
+            family |= dict.fromkeys(names, reading)
+    return families
 
 
 def _checked_successor(part: Part, definition: Definition, names: Mapping[str, None]) -> str | None:

@@ -8,6 +8,7 @@ from weakref import WeakSet
 from flipsheet.formats.reading.files import Files, Location
 from flipsheet.library.watching import Watch
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, log
+from flipsheet.model.frame import Texture
 from flipsheet.model.live import LiveSheet, present, subscribe
 from flipsheet.model.sheet import Sheet, textures_of
 from flipsheet.model.skin import ImageSource
@@ -31,7 +32,7 @@ class Skin(View):
         self._many = isinstance(image, Mapping)
         images = image if isinstance(image, Mapping) else {"": image}
         self._images = {
-            name: each if isinstance(each, bytes) else Location.of(each)
+            name: each if isinstance(each, bytes | Texture) else Location.of(each)
             for name, each in images.items()
         }
         super().__init__(self._dress(), body._skins)
@@ -60,7 +61,7 @@ class Skin(View):
         files = Files()
         try:
             images = {
-                name: each if isinstance(each, bytes) else files.read(each)
+                name: Texture(each.path, files.read(each)) if isinstance(each, Location) else each
                 for name, each in self._images.items()
             }
         finally:

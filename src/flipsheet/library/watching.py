@@ -18,8 +18,7 @@ _UNSETTLED_NS = 2_000_000_000
 class Watch:
     def __init__(self, sightings: Mapping[Path, Sighting]) -> None:
         self.sightings = dict(sightings)
-        read = [path for path, sighting in sightings.items() if sighting.digest is not None]
-        self._few = (read or list(sightings))[:_FEW_FILES]
+        self._few = sorted(sightings, key=lambda path: sightings[path].digest is None)[:_FEW_FILES]
         self._next_sweep = 0.0
 
     def changed(self) -> bool:

@@ -44,7 +44,8 @@ class Step:
             raise ValueError("a step cannot last less than no time")
         if self.pivot is _PIVOT_OF_FRAME:
             object.__setattr__(self, "pivot", self.frame.pivot)
-        freeze_fields(self, "boxes", "points", "data")
+        if self.boxes is not EMPTY or self.points is not EMPTY or self.data is not EMPTY:
+            freeze_fields(self, "boxes", "points", "data")
 
     @property
     def duration(self) -> float:

@@ -58,7 +58,9 @@ def printable(text: str) -> str:
 
 def quoted(name: object) -> str:
     text = str(name)
-    return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}..."'
+    if len(text) > _LONGEST_QUOTE:  # A path's end says most.
+        text = f"{text[: _LONGEST_QUOTE // 3]}...{text[-2 * _LONGEST_QUOTE // 3 :]}"
+    return f'"{text}"'
 
 
 def near_match(name: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -26,4 +26,6 @@ REPEATS = Limit(1_000_000, "repeats")
 # A step's ticks must stay below 2**51, where the players' floats still count them exactly.
 STEP_SECONDS = Limit(1_000_000, "seconds in a step")
 PIXELS = Limit(8192 * 8192, "pixels")
+TRIANGLES = Limit(100_000, "triangles")
+MESH_PIXELS = Limit(8 * PIXELS.most, "pixels under the triangles of meshes")
 COORDINATE = Limit(1_000_000, "pixels from the origin")

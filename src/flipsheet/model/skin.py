@@ -13,7 +13,7 @@ from flipsheet.model.frame import Texture
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
 
-ImageSource: TypeAlias = "str | os.PathLike[str] | Traversable | bytes"
+ImageSource: TypeAlias = "str | os.PathLike[str] | Traversable | bytes | Texture"
 
 
 def skin_textures(
@@ -41,6 +41,8 @@ def _replacement(old: Texture, image: ImageSource) -> Texture:
         raise FlipsheetError(Diagnostic(message, old.path))
     if isinstance(image, bytes):
         return replace(old, data=image)
+    if isinstance(image, Texture):
+        return replace(old, path=image.path, data=image.data)
     from pathlib import Path
 
     file = Path(image) if isinstance(image, str | os.PathLike) else image

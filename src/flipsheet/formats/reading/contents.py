@@ -10,7 +10,7 @@ from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import did_you_mean, quoted
-from flipsheet.model.frame import Frame
+from flipsheet.model.frame import Frame, Triangle
 from flipsheet.model.sheet import Look
 
 _MOST_HINTS = 20
@@ -40,7 +40,8 @@ class FrameIndex:
 
     def of_atlas(self, stem: str) -> Mapping[str, Frame] | None:
         """The frames of the source whose file has this stem."""
-        return next((each.frames for each in self._others if each.stem == stem), None)
+        atlases = (each.frames for each in self._others if each.stem == stem and each.frames)
+        return next(atlases, None)
 
     def why_missing(self, name: str, place: Place) -> str:
         known = [self._own, *(each.frames for each in self._others)]
@@ -63,8 +64,14 @@ class Contents:
     look: Look = field(default_factory=Look)
     number_digits: int | None = None
     """How many digits end a numbered frame's name, where the exporter fixes that."""
+    is_still: bool = False
+    """A lone picture. Its one animation gives way if it is one of several numbered ones."""
     stem: str = ""
     format: str = ""
+
+    @property
+    def defines_animations(self) -> bool:
+        return bool(self.definitions or self.bind) and not self.is_still
 
     def add_frame(self, frame: Frame, place: Place) -> Frame:
         """Add a frame, or replace the one of that name."""
@@ -74,6 +81,9 @@ class Contents:
         place.check_size(frame.rect[2:])
         if 0 in place.check_size(frame.size):
             raise place.error(f"frame {quoted(frame.name)} has no width or no height")
+        if frame.mesh:
+            place.spend(limits.TRIANGLES, len(frame.mesh))
+            place.spend(limits.MESH_PIXELS, sum(map(_bounding_area, frame.mesh)))
         self.frames[frame.name] = frame
         self.frame_places[frame.name] = place
         return frame
@@ -93,3 +103,8 @@ class Contents:
 
     def bound_definitions(self, frames: FrameIndex) -> list[Definition]:
         return self.definitions + (self.bind(frames) if self.bind else [])
+
+
+def _bounding_area(triangle: Triangle) -> int:
+    xs, ys = zip(*triangle, strict=True)
+    return int((max(xs) - min(xs)) * (max(ys) - min(ys)))

@@ -11,6 +11,8 @@ from flipsheet.formats.reading.tree import Address, Node, RepeatedKeys, Tree
 from flipsheet.model import limits
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}\[\],]|[^\s{}\[\],:"]+', re.DOTALL)
+# Ten times a large atlas. Past it, lines would cost more time and memory than loading does.
+_MOST_VALUES_LOCATED = 600_000
 
 
 def parse_json(text: str, file: Line) -> Node:
@@ -19,7 +21,7 @@ def parse_json(text: str, file: Line) -> Node:
         # Not strict, because Aseprite writes tabs and newlines into strings as they are.
         value = json.loads(text, strict=False, object_pairs_hook=_table)
     except json.JSONDecodeError as error:
-        cause = f"{error.msg[0].lower()}{error.msg[1:]}".removesuffix(" at")
+        cause = _cause(error)
         raise Line(file.report, file.path, error.lineno).error(
             f"this is not valid JSON: {cause} at column {error.colno}"
             + syntax_hint(text, error.lineno)
@@ -32,11 +34,22 @@ def parse_json(text: str, file: Line) -> Node:
     offsets = cache(lambda: _offsets(text))
 
     def locate(address: Address) -> tuple[str, int | None]:
+        if not offsets():
+            return file.path, None
         while address and address not in offsets():
             address = address[:-1]
         return file.path, line_at(text, offsets().get(address, 0))
 
     return Tree(file.report, locate).root(value)
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return "a trailing comma before the bracket"
+    if after.startswith(("//", "/*")):
+        return "a comment, which JSON does not have,"
+    return f"{error.msg[0].lower()}{error.msg[1:]}".removesuffix(" at")
 
 
 def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -46,6 +59,8 @@ def _table(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _offsets(text: str) -> dict[Address, int]:
     """Where each key and list item starts in valid JSON. Only a message needs this second pass."""
+    if text.count(",") + text.count("[") + text.count("{") > _MOST_VALUES_LOCATED:
+        return {}
     deepest = 8  # No format's messages point deeper, and long addresses cost memory.
     offsets: dict[Address, int] = {}
     address: list[str | int] = []
