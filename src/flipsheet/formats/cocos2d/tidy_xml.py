@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     r"|<integer>(-?\d{1,18})</integer>|<real>(-?\d++(?:\.\d++)?)</real>|(.).*)",
     re.DOTALL | re.ASCII,
 )
-_CLOSING_TAGS = {dict: "</dict>", list: "</array>"}
+_CLOSING_TAGS: dict[type, str] = {dict: "</dict>", list: "</array>"}
 
 
 def parse_tidy_xml(text: str) -> Any:

@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import Place, UnknownFormatError
+from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.search import IMAGE_SUFFIXES
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.text import plain_spaces
 from flipsheet.formats.reading.tree import Address, Node, Tree
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
@@ -90,19 +89,15 @@ def _parse(source: Source) -> list[_Block]:
             source.at(number).spend(limits.FRAMES)
             blocks.append(_Block(line, number, follows_gap))
         elif blocks:  # What comes before any name is a header, which says nothing we need.
-            key = key.strip().lower()
-            _add_field(blocks[-1], key, plain_spaces(values).strip(), number, source.at(number))
+            block, key = blocks[-1], key.strip().lower()
+            if key in _REGION_KEYS and key in block.fields:
+                raise source.at(number).error(
+                    f"{quoted(block.name)} has {quoted(key)} twice;"
+                    " is a region's name missing above, or does it have a colon?"
+                )
+            block.fields[key], block.lines[key] = values.strip(), number
         follows_gap = not blocks
     return blocks
-
-
-def _add_field(block: _Block, key: str, values: str, line: int, place: Place) -> None:
-    if key in block.fields and key in _REGION_KEYS:
-        raise place.error(
-            f"{quoted(block.name)} has {quoted(key)} twice;"
-            " is a region's name missing above, or does it have a colon?"
-        )
-    block.fields[key], block.lines[key] = values, line
 
 
 def _frame(name: str, region: Node, texture: Texture) -> Frame:

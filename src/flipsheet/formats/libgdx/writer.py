@@ -1,7 +1,63 @@
-"""Holds the place of a writer in the table."""
+"""Writes a libGDX atlas in the old syntax, which every version reads."""
 
+import re
+
+from flipsheet.formats.sparrow.sequences import frames_with_sequences
 from flipsheet.formats.writing.export import Export
+from flipsheet.formats.writing.losses import report_losses
+from flipsheet.model.diagnostics import quoted
+from flipsheet.model.frame import Frame, Size
+
+# libGDX's own packer splits a name so, and its indexes are 32-bit.
+_INDEXED = re.compile(r"(.*\S)_0*([0-9]{1,9})")
 
 
 def write(export: Export) -> None:
-    raise export.error(f"{export.format} files cannot be written yet")
+    report_losses(export, kept={"timing", "unused frames"})
+    sheet, pages = export.place_frames(rotations=[270])
+    frames = frames_with_sequences(export, sheet, _spell, "{}_{}")
+    lines = []
+    for page, size in pages.items():
+        if _as_line(page.path) != page.path:
+            raise export.error(f"libgdx cannot spell the image's name, {quoted(page.path)}")
+        lines += ["", page.path, f"size: {_pair(size)}"]
+        lines += ["format: RGBA8888", f"filter: {_filter(export)}", "repeat: none"]
+        for name, frame in frames.items():
+            if frame.texture is page:
+                lines += _region(name, frame)
+    export.add_text(export.name, "\n".join(lines) + "\n")
+
+
+def _filter(export: Export) -> str:
+    return "Linear, Linear" if export.sheet.look.smooth else "Nearest, Nearest"
+
+
+def _spell(name: str) -> str:
+    """An index is a number, so `walk_01` comes back as `walk_1`."""
+    line = _as_line(name)
+    indexed = _INDEXED.fullmatch(line)
+    return f"{indexed[1]}_{indexed[2]}" if indexed else line
+
+
+def _as_line(name: str) -> str:
+    """There are no escapes: a colon would make it a field, and outer spaces are dropped."""
+    line = "".join(char if char.isprintable() and char != ":" else "_" for char in name)
+    return line.strip() or "_"
+
+
+def _region(name: str, frame: Frame) -> list[str]:
+    indexed = _INDEXED.fullmatch(name)
+    bottom = frame.size[1] - frame.trimmed_size[1] - frame.offset[1]
+    return [
+        indexed[1] if indexed else name,
+        f"  rotate: {'true' if frame.rotation else 'false'}",
+        f"  xy: {_pair(frame.rect[:2])}",
+        f"  size: {_pair(frame.trimmed_size)}",
+        f"  orig: {_pair(frame.size)}",
+        f"  offset: {_pair((frame.offset[0], bottom))}",
+        f"  index: {indexed[2] if indexed else -1}",
+    ]
+
+
+def _pair(numbers: Size) -> str:
+    return f"{numbers[0]}, {numbers[1]}"

@@ -1,0 +1,62 @@
+import plistlib
+from dataclasses import replace
+
+import flipsheet
+from flipsheet import Animation, Frame, Mark, Player, Sheet, Step, Texture
+from flipsheet.images import frame_image
+
+from support.pictures import noise, png, visible
+from support.sheets import FRAMES, TEXTURE, animation, sheet_of, steps, watch
+
+
+def converted(sheet, folder):
+    losses = flipsheet.save(sheet, folder / "out.plist")
+    return flipsheet.load(folder / "out.plist", root=folder, strict=True), losses
+
+
+def test_timing_counts_and_notifications_are_kept_in_the_engines_terms(tmp_path):
+    noted = replace(steps("C", 25)[0], marks=(Mark("notification", {"hit": [1, "x"]}),))
+    hit = Animation("hit", (*steps("AB"), noted), repeat=3, restore=True)
+    sheet, losses = converted(sheet_of(hit, animation("idle", "AB")), tmp_path)
+    assert (losses, sheet.animations["hit"].duration, sheet.animations["hit"].restore) == (
+        [],
+        hit.duration,
+        True,
+    )
+    assert sheet.animations["hit"].cycle[2].marks == noted.marks
+    root = plistlib.loads((tmp_path / "out.plist").read_bytes())
+    assert root["properties"] == {"format": 2, "spritesheets": ["out-frames.plist"]}
+    assert [each["delayUnits"] for each in root["animations"]["hit"]["frames"]] == [1, 1, 0.25]
+    assert (root["animations"]["idle"]["loops"], root["animations"]["idle"]["loop"]) == (-1, True)
+
+
+def test_an_intro_is_unrolled_and_what_is_lost_is_reported(tmp_path):
+    jump = animation("jump", "Bc", intro="A", outro="D", repeat=2, next="jump")
+    sheet, losses = converted(sheet_of(jump), tmp_path)
+    assert watch(Player(sheet), 7) == "ABCBCDD"
+    assert sheet.animations["jump"].cycle[2].marks == (Mark("notification", {"c": True}),)
+    assert [loss.animation for loss in losses] == ["jump", "jump"]
+
+
+def test_frames_keep_pixels_and_pivots_over_several_pages(tmp_path):
+    other = Texture("other.png", png(noise((9, 9), 1)))
+    frames = {
+        "<a> & é": Frame("<a> & é", TEXTURE, (1, 0, 3, 4), (9, 6), (2, 1), (3, 5.5), 90),
+        "b": Frame("b", other, (2, 2, 5, 3), (6, 8), (1, 4)),
+    }
+    sheet, losses = converted(Sheet(frames, {}), tmp_path)
+    assert losses == []
+    for name, frame in frames.items():
+        assert visible(frame_image(sheet.frames[name])) == visible(frame_image(frame))
+        assert sheet.frames[name].pivot == frame.pivot
+
+
+def test_a_frame_shown_about_two_pivots_keeps_both(tmp_path):
+    cycle = tuple(Step(FRAMES["A"], 1000, pivot=pivot) for pivot in [(1, 2), (3, 4)])
+    sheet, _ = converted(sheet_of(Animation("turn", cycle)), tmp_path)
+    assert [step.pivot for step in sheet.animations["turn"].cycle] == [(1, 2), (3, 4)]
+
+
+def test_a_name_that_xml_cannot_hold_is_changed(tmp_path):
+    sheet, losses = converted(sheet_of(animation("a\0b", "A")), tmp_path)
+    assert (list(sheet.animations), [loss.animation for loss in losses]) == (["a_b"], ["a\0b"])

@@ -1,0 +1,74 @@
+from dataclasses import replace
+
+import pytest
+
+import flipsheet
+from flipsheet import Animation, Frame, Sheet, Texture
+from flipsheet.images import frame_image
+
+from support.pictures import noise, png, visible
+from support.sheets import FRAMES, TEXTURE, animation, sheet_of, steps
+
+each_format = pytest.mark.parametrize("format", ["sparrow", "libgdx"])
+
+
+def converted(sheet, folder, format):
+    losses = flipsheet.save(sheet, folder / "out.txt", format)
+    return flipsheet.load(folder / "out.txt", root=folder, strict=True), losses
+
+
+def pictures(frames):
+    return [visible(frame_image(frame)) for frame in frames]
+
+
+def frames_only(*frames):
+    return Sheet({frame.name: frame for frame in frames}, {})
+
+
+@each_format
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize("texture", [TEXTURE, Texture("other.png", png(noise((9, 9), 1)))])
+def test_frames_keep_their_names_and_pixels(tmp_path, format, rotation, texture):
+    turned = Frame('<é> & "b"', texture, (1, 0, 3, 4), (9, 8), (2, 1), rotation=rotation)
+    sheet, losses = converted(frames_only(FRAMES["A"], turned), tmp_path, format)
+    assert (list(sheet.frames), losses) == (["A", turned.name], [])
+    assert pictures(sheet.frames.values()) == pictures([FRAMES["A"], turned])
+
+
+@each_format
+def test_an_animation_becomes_numbered_frames_and_its_rate_is_reported(tmp_path, format):
+    hit = Animation("hit", steps("BA", 50) + steps("C", 100), repeat=1)
+    sheet, losses = converted(sheet_of(hit), tmp_path, format)
+    shown = (step.frame for step in sheet.animations["hit"].cycle)
+    assert pictures(shown) == pictures(FRAMES[letter] for letter in "BACC")
+    assert [loss.animation for loss in losses] == ["hit"]
+    assert "once, at 20 frames a second" in losses[0].message
+
+
+@each_format
+def test_numbered_frames_survive_a_second_conversion_as_they_are(tmp_path, format):
+    first, _ = converted(sheet_of(animation("run", "AB")), tmp_path / "first", format)
+    second, losses = converted(first, tmp_path / "second", format)
+    assert (list(second.frames), losses) == (list(first.frames), [])
+
+
+@each_format
+def test_an_animation_whose_name_cannot_be_written_is_reported(tmp_path, format):
+    sheet, losses = converted(sheet_of(animation("a\0b", "AB")), tmp_path, format)
+    assert (list(sheet.animations), [loss.animation for loss in losses]) == ([], ["a\0b"])
+
+
+def test_libgdx_names_never_become_syntax(tmp_path):
+    names = ["xy: 1, 2", " a\nb", "run_01"]
+    frames = (replace(FRAMES["A"], name=name) for name in names)
+    sheet, losses = converted(frames_only(*frames), tmp_path, "libgdx")
+    assert (list(sheet.frames), len(losses)) == (["xy_ 1, 2", "a_b", "run_1"], 3)
+    assert "\nrun\n" in (tmp_path / "out.txt").read_text()
+
+
+def test_sparrow_keeps_pivots_and_says_where_starling_would_not(tmp_path):
+    pivots = {"a1": (1.5, 2), "a2": (0, 0)}
+    frames = (replace(FRAMES["A"], name=name, pivot=pivot) for name, pivot in pivots.items())
+    sheet, losses = converted(frames_only(*frames), tmp_path, "sparrow")
+    assert {name: frame.pivot for name, frame in sheet.frames.items()} == pivots
+    assert ["Starling" in loss.message for loss in losses] == [True]
