@@ -17,7 +17,6 @@ from flipsheet.model.frame import Frame, Point, Texture
 _PLACING_KEYS = ("x", "frame", "frame", "textureRect")
 # Anchors are written to six digits, so further decimals of a pivot are noise.
 _PIVOT_DECIMALS = 3
-_TRIANGLES = limits.Limit(100_000, "triangles")
 
 
 def read_atlas(root: Node, source: Source) -> Contents:
@@ -153,7 +152,7 @@ def _with_mesh(frame: Frame, entry: Node) -> Frame:
     if len(on_canvas) != len(corners):
         raise entry["vertices"].error('"vertices" and "verticesUV" must have as many points')
     triangles = entry["triangles"]
-    triangles.spend(_TRIANGLES, len(triangles.text().split()) // 3)
+    triangles.check(limits.TRIANGLES, len(triangles.text().split()) // 3, triangles.label)
     indexes = spaced(triangles, 3)
     if not all(index.is_integer() and 0 <= index < len(corners) for index in indexes):
         raise triangles.error(f'"triangles" must number its points from 0 to {len(corners) - 1}')

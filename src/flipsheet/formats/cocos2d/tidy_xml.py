@@ -1,6 +1,7 @@
 """A short cut for XML as exporters write it, where building elements is half the cost of a load."""
 
 import re
+from sys import intern
 from typing import Any
 
 from flipsheet.model import limits
@@ -25,7 +26,8 @@ def parse_tidy_xml(text: str) -> Any:
     holder: Any = roots
     outer: list[Any] = []
     body = text[start.end() : end].rstrip()
-    for key, string, tag, integer, real, unexpected in _TOKEN.findall(body):
+    for token in _TOKEN.finditer(body):
+        key, string, tag, integer, real, unexpected = token.groups()
         value: Any
         if not tag:
             if unexpected:
@@ -35,8 +37,10 @@ def parse_tidy_xml(text: str) -> Any:
             value = tag == "<true/>"
         elif tag in ("<dict>", "<dict/>"):
             value = {}
-        elif tag in ("<array>", "<array/>"):
+        elif tag == "<array>":
             value = []
+        elif tag == "<array/>":
+            value = ()  # Every frame has one, and lists would keep the garbage collector busy.
         elif tag == _CLOSING_TAGS[type(holder)] and outer and not key:
             holder = outer.pop()
             continue
@@ -44,7 +48,7 @@ def parse_tidy_xml(text: str) -> Any:
             return None
 
         if key and type(holder) is dict:
-            holder[key] = value
+            holder[intern(key)] = value  # Every frame has the same keys.
         elif not key and type(holder) is list:
             holder.append(value)
         else:
