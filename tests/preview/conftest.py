@@ -1,10 +1,14 @@
-import re
 import shutil
-import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Thread
 
 import pytest
 
-from support.preview import COMMAND, write_sheet
+from flipsheet.preview.catalog import Catalog
+from flipsheet.preview.server import open_server
+
+from support.preview import write_sheet
 
 PATIENCE_MS = 15_000
 
@@ -15,22 +19,18 @@ def knight(tmp_path):
 
 
 @pytest.fixture
-def serve(tmp_path):
-    """Starts the command on a free port, and returns its address."""
-    processes = []
+def serve(tmp_path, monkeypatch):
+    """Starts the server on a free port, and returns its address. A thread starts it fastest."""
+    monkeypatch.chdir(tmp_path)
+    with ExitStack() as stack:
 
-    def start(*arguments):
-        command = [*COMMAND, *arguments, "--port", "0", "--no-open"]
-        process = subprocess.Popen(
-            command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-        )
-        processes.append(process)
-        return re.search(r"http://\S+", process.stdout.readline())[0]
+        def start(*sources):
+            server = stack.enter_context(open_server(Catalog(list(map(Path, sources)), {}), 0))
+            Thread(target=server.serve_forever, args=[0.02]).start()
+            stack.callback(server.shutdown)
+            return server.url
 
-    yield start
-    for process in processes:
-        process.terminate()
-    assert [process.communicate()[1] for process in processes] == [""] * len(processes)
+        yield start
 
 
 # Not for the session: Playwright holds the thread's event loop, which other tests may need.

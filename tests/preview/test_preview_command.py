@@ -52,12 +52,6 @@ def test_only_the_page_and_the_sheets_images_are_served(tmp_path, knight, serve)
             assert get(url, f"/{folder}{name}")[0] == 404
 
 
-def test_the_load_options_apply(tmp_path, serve):
-    path = write_sheet(tmp_path, "version = 1\n[grid]\nsize = [8, 6]")
-    (animation,) = document(serve(path, "--fps", "4"))["animations"]
-    assert {step["duration"] for step in animation["steps"]} == {250}
-
-
 def test_a_taken_port_gets_a_clear_message(knight):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -88,10 +82,11 @@ def test_html_is_not_written(tmp_path, text, output, message):
     assert {each: each.read_bytes() for each in tmp_path.iterdir()} == before
 
 
-def test_it_opens_a_browser_and_ends_quietly(knight):
+def test_it_opens_a_browser_serves_and_ends_quietly(tmp_path):
+    path = write_sheet(tmp_path, "version = 1\n[grid]\nsize = [8, 6]")
     browser = f'"{sys.executable}" -c "import sys; print(sys.argv[1])" %s'
     with subprocess.Popen(
-        [*COMMAND, knight, "--port", "0"],
+        [*COMMAND, path, "--port", "0", "--fps", "4"],
         env=os.environ | {"BROWSER": browser},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -102,7 +97,7 @@ def test_it_opens_a_browser_and_ends_quietly(knight):
         try:
             announcement, opened = process.stdout.readline(), process.stdout.readline().strip()
             assert opened in announcement.split()
-            assert get(opened, "/")[0] == 200
+            assert document(opened)["animations"][0]["steps"][0]["duration"] == 250
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.communicate(), process.returncode) == (("", ""), 0)

@@ -8,7 +8,7 @@ from flipsheet.library.rendering import render
 from flipsheet.model.animation import Animation
 from flipsheet.model.sheet import Sheet, frames_of
 from flipsheet.playback.track import Track, successor_of, track_of
-from flipsheet.preview.pixels import Pixels, ink_of, short_hash
+from flipsheet.preview.pixels import Pixels, inks_of, short_hash
 from flipsheet.preview.script import script_of
 
 
@@ -27,7 +27,7 @@ class Edition:
         self._sheet = Sheet(sheet.frames, animations)
         frames = {each: index for index, each in enumerate(dict.fromkeys(frames_of(self._sheet)))}
         pixels = Pixels(list(frames))
-        inks = {frame: ink_of(frame) for frame in frames}
+        inks = inks_of(list(frames))
         paths = [f"images/{short_hash(png)}.png" for png in pixels.images]
         document = {
             "initial": sheet.initial,

@@ -1,6 +1,7 @@
 """The images that the page draws from, such that it gets the pixels of `frame_image`."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
@@ -12,6 +13,8 @@ from flipsheet.images.decoding import texture_image
 from flipsheet.images.packing import pack
 from flipsheet.images.pictures import trimmed_image
 from flipsheet.images.png import PNG_SIGNATURE, png_bytes
+from flipsheet.model import limits
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Frame, Rect, Texture
 
 _PAGE_SIZE = 4096
@@ -26,11 +29,10 @@ def short_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:20]
 
 
-def ink_of(frame: Frame) -> Rect | None:
-    """The part of its canvas that is not clear, which thumbnails close in on."""
-    image, (x, y) = trimmed_image(frame)
-    box = image.getbbox()
-    return box and (x + box[0], y + box[1], box[2] - box[0], box[3] - box[1])
+def inks_of(frames: Sequence[Frame]) -> dict[Frame, Rect | None]:
+    """The part of each canvas that is not clear, which thumbnails close in on."""
+    look = _ink if _area(frames) <= limits.PIXELS.most else _trim
+    return {frame: look(frame) for frame in frames}
 
 
 class Pixels:
@@ -52,7 +54,7 @@ class Pixels:
         return {
             "name": frame.name,
             "size": frame.size,
-            "trim": (*frame.offset, *frame.trimmed_size),
+            "trim": _trim(frame),
             "texture": texture,
             **stored,
             "picture": self._cutouts.get(frame)
@@ -64,6 +66,9 @@ class Pixels:
         return len(self.images) - 1
 
     def _cut_out(self, frames: Sequence[Frame]) -> dict[Frame, dict[str, Any]]:
+        if _area(frames) > limits.PIXELS.most:
+            message = f"the frames that a mesh or a canvas cuts are past {limits.PIXELS} in all"
+            raise FlipsheetError(Diagnostic(message, frames[0].texture.path))
         pieces = [trimmed_image(frame) for frame in frames]
         sizes = [piece.image.size for piece in pieces]
         pictures = {}
@@ -79,6 +84,20 @@ class Pixels:
                 }
             self._add(png_bytes(image))
         return pictures
+
+
+def _area(frames: Sequence[Frame]) -> int:
+    return sum(math.prod(frame.trimmed_size) for frame in frames)
+
+
+def _trim(frame: Frame) -> Rect:
+    return (*frame.offset, *frame.trimmed_size)
+
+
+def _ink(frame: Frame) -> Rect | None:
+    image, (x, y) = trimmed_image(frame)
+    box = image.getbbox()
+    return box and (x + box[0], y + box[1], box[2] - box[0], box[3] - box[1])
 
 
 def _is_plain(frame: Frame) -> bool:

@@ -20,7 +20,7 @@ class Subject:
 
     def __init__(self, name: str, sources: Sequence[Path], options: Mapping[str, Any]) -> None:
         self.name = name
-        self.id = short_hash(os.fsencode(sources[-1]))
+        self.id = short_hash(os.fsencode(f"{name}\n{sources[-1]}"))
         self.edition: Edition | None = None
         self.problems = Problems((), ())
         self._options = options

@@ -32,7 +32,8 @@ export class Atlas {
 
   draw(frame) {
     if (frame === this.#current && !this.#isStale) return;
-    if (frame && frame !== this.#current && frame.texture !== this.#texture) this.#turnTo(frame.texture);
+    if (frame && frame !== this.#current && frame.texture !== this.#texture)
+      this.#turnTo(frame.texture);
     this.#current = frame;
     this.#outline(byId("current-outline"), frame?.texture === this.#texture ? frame : null);
     if (!this.#isStale) return;

@@ -23,5 +23,6 @@ function choose(background) {
   changeSettings({ background, color: picker.value });
   document.body.dataset.background = background;
   document.body.style.setProperty("--chosen", picker.value);
-  for (const swatch of swatches) swatch.ariaPressed = String(swatch.dataset.background === background);
+  for (const swatch of swatches)
+    swatch.ariaPressed = String(swatch.dataset.background === background);
 }

@@ -52,7 +52,8 @@ export class Camera {
   /** The point of the subject at a place in the view. */
   toSubject(place) {
     return [0, 1].map(
-      (axis) => ((place[axis] * devicePixelRatio - this.#origin(axis)) / this.scale) * this.mirror[axis],
+      (axis) =>
+        ((place[axis] * devicePixelRatio - this.#origin(axis)) / this.scale) * this.mirror[axis],
     );
   }
 
@@ -131,7 +132,9 @@ export class Camera {
       drag.moved ||= Math.hypot(...shift) >= LEAST_DRAG;
       if (drag.moved) {
         const reach = devicePixelRatio / this.scale;
-        this.center = drag.center.map((value, axis) => value - shift[axis] * reach * this.mirror[axis]);
+        this.center = drag.center.map(
+          (value, axis) => value - shift[axis] * reach * this.mirror[axis],
+        );
         this.fitted = false;
       }
     }

@@ -24,14 +24,21 @@ export function commandsFor({ transport, stage, atlas, gallery, openBeside }) {
       back: onAnimation("Previous step", ["ArrowLeft", ","], () => transport.stepBy(-1)),
       forward: onAnimation("Next step", ["ArrowRight", "."], () => transport.stepBy(1)),
       restart: onAnimation("Back to the start", ["Home"], () => transport.restart()),
-      last: onAnimation("Last step", ["End"], () => transport.pauseAt(transport.animation.steps.length - 1)),
+      last: onAnimation("Last step", ["End"], () =>
+        transport.pauseAt(transport.animation.steps.length - 1),
+      ),
       slower: command("Slower", ["["], () => transport.changeSpeed(-1)),
       faster: command("Faster", ["]"], () => transport.changeSpeed(1)),
       normalSpeed: command("Normal speed", ["1"], () => (transport.speed = 1)),
-      leaveLoop: command("Finish loop", ["e"], () => (transport.cursor.leaving = !transport.cursor.leaving), {
-        isPossible: () => transport.canLeaveLoop,
-        isOn: () => transport.canLeaveLoop && transport.cursor.leaving,
-      }),
+      leaveLoop: command(
+        "Finish loop",
+        ["e"],
+        () => (transport.cursor.leaving = !transport.cursor.leaving),
+        {
+          isPossible: () => transport.canLeaveLoop,
+          isOn: () => transport.canLeaveLoop && transport.cursor.leaving,
+        },
+      ),
       replay: toggle("Replay at the end", "r", "replay"),
       follow: toggle("Follow successors", "s", "follow"),
     },

@@ -43,7 +43,10 @@ export function wireControls(groups, afterEach) {
 
   return () => {
     for (const [button, command] of buttons) {
-      const [pressed, disabled] = [command.isOn ? String(command.isOn()) : null, !isPossible(command)];
+      const [pressed, disabled] = [
+        command.isOn ? String(command.isOn()) : null,
+        !isPossible(command),
+      ];
       if (button.ariaPressed !== pressed) button.ariaPressed = pressed;
       if (button.disabled !== disabled) button.disabled = disabled;
     }

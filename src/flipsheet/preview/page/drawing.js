@@ -16,12 +16,17 @@ export function drawFrame(context, frame, x, y, scaleX, scaleY = scaleX) {
   context.restore();
 }
 
-/** Fills a small canvas with a step, at the scale at which all of its animation would fit. */
-export function drawThumbnail(canvas, [width, height], animation, step) {
-  const context = blankContext(canvas, width, height);
+/** The largest crisp scale at which all of an animation fits a thumbnail. */
+export function fittingScale([width, height], { ink: [, , across, down] }) {
+  const room = Math.min(width / across, height / down) * devicePixelRatio;
+  return room < 1 ? room : Math.floor(room);
+}
+
+/** Fills a small canvas with a step, placed as it is among the others of its animation. */
+export function drawThumbnail(canvas, size, animation, step, largestScale = Infinity) {
+  const context = blankContext(canvas, ...size);
   const [left, top, across, down] = animation.ink;
-  const room = Math.min(canvas.width / across, canvas.height / down);
-  const scale = room < 1 ? room : Math.floor(room);
+  const scale = Math.min(fittingScale(size, animation), largestScale);
   const x = canvas.width / 2 - (left + across / 2 + step.pivot[0]) * scale;
   const y = canvas.height / 2 - (top + down / 2 + step.pivot[1]) * scale;
   drawFrame(context, step.frame, x, y, scale);

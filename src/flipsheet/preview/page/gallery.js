@@ -2,7 +2,7 @@
 
 import { Cursor } from "./cursor.js";
 import { byId, element, setText, showText } from "./dom.js";
-import { drawThumbnail } from "./drawing.js";
+import { drawThumbnail, fittingScale } from "./drawing.js";
 import { REPLAY_MILLISECONDS } from "./transport.js";
 
 const THUMBNAIL = [120, 96];
@@ -30,10 +30,13 @@ export class Gallery {
   /** Cards are kept by name, so that a save disturbs neither their playing nor the scrolling. */
   show(animations) {
     const earlier = new Map([...this.#cards.values()].map((card) => [card.animation.name, card]));
+    // Most animations share a scale, so that a character is one size on all its cards.
+    const scales = animations.map((each) => fittingScale(THUMBNAIL, each)).sort((a, b) => a - b);
+    const usualScale = Math.max(1, scales[(scales.length - 1) >> 1]);
     const cards = animations.map((animation) => {
       const card = earlier.get(animation.name) ?? this.#newCard(animation);
       earlier.delete(animation.name);
-      card.carryOver(animation);
+      card.carryOver(animation, usualScale);
       return card;
     });
     for (const gone of earlier.values()) {
@@ -121,6 +124,7 @@ class Card {
   #canvas = element("canvas");
   #count = element("span", "count");
   #drawn = null;
+  #largestScale = 1;
 
   constructor(animation) {
     this.cursor = new Cursor(animation);
@@ -131,7 +135,11 @@ class Card {
       element("span", "thumbnail backdrop", this.#canvas),
       element("span", "label", element("span", "name", animation.name), this.#count),
     );
-    Object.assign(this.element, { role: "option", title: animation.name, ariaLabel: animation.name });
+    Object.assign(this.element, {
+      role: "option",
+      title: animation.name,
+      ariaLabel: animation.name,
+    });
     this.setSelected(false);
   }
 
@@ -139,7 +147,8 @@ class Card {
     return this.cursor.animation;
   }
 
-  carryOver(animation) {
+  carryOver(animation, largestScale) {
+    this.#largestScale = largestScale;
     this.cursor.carryOver(animation);
     setText(this.#count, `${animation.steps.length}`);
   }
@@ -155,6 +164,6 @@ class Card {
     if (cursor.overtime > REPLAY_MILLISECONDS) cursor.begin(animation);
     if (cursor.step === this.#drawn) return;
     this.#drawn = cursor.step;
-    drawThumbnail(this.#canvas, THUMBNAIL, animation, cursor.step);
+    drawThumbnail(this.#canvas, THUMBNAIL, animation, cursor.step, this.#largestScale);
   }
 }

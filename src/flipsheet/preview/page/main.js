@@ -80,7 +80,8 @@ async function refresh() {
     if (text === stateText) return;
     const version = fresh.sheet?.version ?? null;
     const isAnother = fresh.sheet?.id !== state.sheet?.id;
-    if (isAnother || version !== sheet.version) showSheet(await loadSheet(version, sheet), isAnother);
+    if (isAnother || version !== sheet.version)
+      showSheet(await loadSheet(version, sheet), isAnother);
     [state, stateText] = [fresh, text];
     showState(state, sheet, open);
   } catch (error) {

@@ -7,7 +7,10 @@ const PIVOT = "#ffc857";
 const PIVOT_LINES = "#c08a1e55";
 const TRIM = "#8592a8";
 const PALETTE = ["#5ad1e6", "#b79cff", "#8be28b", "#ffa562", "#ff8fd0", "#7fb0ff"];
-const CUSTOMARY = new Map([["hit", "#ff6b7a"], ["hurt", "#5ad1e6"]]);
+const CUSTOMARY = new Map([
+  ["hit", "#ff6b7a"],
+  ["hurt", "#5ad1e6"],
+]);
 
 /** A name keeps its colour from step to step, and from day to day. */
 export function colorOf(name) {
@@ -83,7 +86,10 @@ class Pen {
 
   /** With a dark edge, to show on any art. */
   #stroke(path, color) {
-    for (const [strokeStyle, weight] of [[`${INK}99`, 4], [color, 2]]) {
+    for (const [strokeStyle, weight] of [
+      [`${INK}99`, 4],
+      [color, 2],
+    ]) {
       Object.assign(this.context, { strokeStyle, lineWidth: weight * this.unit });
       this.context.stroke(path);
     }
@@ -93,7 +99,12 @@ class Pen {
     const { context } = this;
     const [padding, height] = [4 * devicePixelRatio, 16 * devicePixelRatio];
     context.fillStyle = colorOf(name);
-    context.fillRect(x, y - height / 2, Math.ceil(context.measureText(name).width + 2 * padding), height);
+    context.fillRect(
+      x,
+      y - height / 2,
+      Math.ceil(context.measureText(name).width + 2 * padding),
+      height,
+    );
     context.fillStyle = INK;
     context.fillText(name, x + padding, y);
   }

@@ -7,12 +7,16 @@ import * as words from "./words.js";
 const TOAST_MILLISECONDS = 6000;
 
 let toastTimer;
+let revealedId;
 
 export function showState(state, sheet, onOpen) {
   const { name = state.title, errors = [], warnings = [] } = state.sheet ?? {};
   document.title = `${errors.length ? "⚠ " : ""}${name} · flipsheet`;
   setText(byId("sheet-name"), name);
-  const counts = [words.counted(sheet.animations.length, "animation"), words.counted(sheet.frames.length, "frame")];
+  const counts = [
+    words.counted(sheet.animations.length, "animation"),
+    words.counted(sheet.frames.length, "frame"),
+  ];
   setText(byId("sheet-summary"), sheet.version ? counts.join(" · ") : "");
   showSheets(state, onOpen);
 
@@ -55,7 +59,10 @@ function showSheets({ isFolder, sheets, sheet }, onOpen) {
       }),
     ),
   );
-  if (hadFocus) list.querySelector("[aria-current=true]")?.focus();
+  const current = list.querySelector("[aria-current=true]");
+  if (hadFocus) current?.focus({ preventScroll: true });
+  if (sheet?.id !== revealedId) current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  revealedId = sheet?.id;
 }
 
 function problemRow({ place, message }) {

@@ -2,7 +2,13 @@
 
 import { request } from "./feed.js";
 
-export const NO_SHEET = { version: null, images: new Map(), textures: [], frames: [], animations: [] };
+export const NO_SHEET = {
+  version: null,
+  images: new Map(),
+  textures: [],
+  frames: [],
+  animations: [],
+};
 
 /** Images are named by their content, so those of the `earlier` sheet need no second fetch. */
 export async function loadSheet(version, earlier) {

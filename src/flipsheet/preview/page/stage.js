@@ -58,7 +58,11 @@ export class Stage {
       const ghost = blankContext(this.#ghost, ...this.camera.size);
       this.#drawStep(ghost, step);
       ghost.save();
-      Object.assign(ghost, { globalCompositeOperation: "source-atop", globalAlpha: 0.6, fillStyle: tint });
+      Object.assign(ghost, {
+        globalCompositeOperation: "source-atop",
+        globalAlpha: 0.6,
+        fillStyle: tint,
+      });
       ghost.fillRect(0, 0, this.#ghost.width, this.#ghost.height);
       ghost.restore();
       context.globalAlpha = 0.35;
@@ -88,5 +92,7 @@ function summary({ steps, length, isRandom, restores }) {
     words.duration(length),
     isRandom && "random: one sample pass",
     restores && "then restores the earlier frame",
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }

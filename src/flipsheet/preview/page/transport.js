@@ -26,7 +26,9 @@ export class Transport {
 
   /** Whether the loop can be left now, as a game does with `finish()`. */
   get canLeaveLoop() {
-    return Boolean(this.cursor?.inCycle && !this.cursor.finished && this.animation.cycle.passes !== 1);
+    return Boolean(
+      this.cursor?.inCycle && !this.cursor.finished && this.animation.cycle.passes !== 1,
+    );
   }
 
   pick(animation) {
