@@ -51,6 +51,31 @@ class TestPygame:
         assert one.rect.colliderect(other.rect)
         assert not stage.pygame.sprite.collide_mask(one, other)
 
+    def test_its_image_can_be_read_and_transformed_after_it_was_drawn(self, stage):
+        pygame, sprite = stage.pygame, stage.pose(stage.add(awkward_sheet()), CENTRE)
+        for change in (
+            pygame.Surface.copy,
+            pygame.Surface.convert_alpha,
+            lambda image: image.subsurface(image.get_rect()),
+            lambda image: pygame.transform.rotate(pygame.transform.flip(image, True, True), 180),
+            lambda image: pygame.transform.scale(image, image.get_size()),
+            lambda image: pygame.image.frombytes(
+                pygame.image.tobytes(image, "RGBA"), (9, 12), "RGBA"
+            ),
+        ):
+            assert wrong_pixels(stage.shoot(), expected(FIRST)) == 0
+            stage.screen.fill(BACKGROUND)
+            stage.screen.blit(change(sprite.image), sprite.rect)
+            assert wrong_pixels(stage.read(), expected(FIRST)) == 0
+
+    def test_a_copy_of_its_image_can_be_painted(self, stage):
+        sprite = stage.pose(stage.add(awkward_sheet()), CENTRE)
+        stage.shoot()
+        sprite.image = sprite.image.copy()
+        sprite.image.fill((255, 0, 255, 128), special_flags=stage.pygame.BLEND_RGBA_MULT)
+        painted = expected(FIRST, tint=(255, 0, 255), opacity=128)
+        assert wrong_pixels(stage.shoot(), painted, tolerance=2) == 0
+
     def test_it_can_be_made_before_the_display(self, stage):
         stage.pygame.display.quit()
         stage.pose(stage.add(awkward_sheet()), CENTRE)
@@ -63,11 +88,12 @@ class TestPygame:
 
     def test_the_cache_is_bounded(self, stage):
         sprite = stage.pose(stage.add(awkward_sheet()), scale=(100, 100))
-        alive = weakref.WeakSet()
+        alive, counts = weakref.WeakSet(), []
         for level in range(40):
             sprite.opacity = level
             alive.add(sprite.image)
-        assert 100e6 < len(alive) * 900 * 1200 * 4 <= 128 * 2**20
+            counts.append(len(alive))
+        assert 100e6 < max(counts) * 900 * 1200 * 4 <= 128 * 2**20
 
 
 @only_on("pyglet")

@@ -13,7 +13,7 @@ from flipsheet.model.animation import Step
 from flipsheet.model.frame import Box
 from flipsheet.model.live import present
 from flipsheet.playback.crowd.crowd import Crowd, shown_pictures
-from flipsheet.playback.crowd.tables import Ints
+from flipsheet.playback.crowd.tables import NONE, Ints
 
 _ROUNDING_MARGIN = 2
 
@@ -24,30 +24,27 @@ class CrowdRenderer:
     def __init__(self, crowd: Crowd) -> None:
         self.crowd = crowd
         self._steps: list[Step] = []
-        self._reaches = np.empty(0)
+        self._reach = 0.0
 
     def draw(self, surface: pygame.Surface, offset: Sequence[float] = (0, 0)) -> None:
         """Draw the members in the order of their ids, each at its position plus `offset`."""
         steps, shown = shown_pictures(self.crowd)
         if steps is not self._steps:
-            # The last entry is for removed members, whose index is -1; NaN fails every comparison.
-            self._steps, self._reaches = steps, np.array([*map(_reach, steps), np.nan])
+            self._steps, self._reach = steps, max(map(_reach, steps), default=0.0)
         x, y = (
-            np.floor(self.crowd.position[:, axis].astype(np.float64) + offset[axis] + 0.5)
+            np.floor(np.add(self.crowd.position[:, axis], offset[axis] + 0.5, dtype=np.float64))
             for axis in (0, 1)
         )
         ids = self._in_view(surface.get_clip(), x, y, shown)
         if not len(ids):
             return
-        examples, kinds = self._group_by_picture(ids, shown[ids])
+        examples, kinds = self._group_by_picture(ids, shown)
         pictures = self._pictures(ids[examples], shown)
-        images, lefts, tops = zip(*pictures, strict=True)
-        corners = zip(
-            (x[ids].astype(np.int64) + np.array(lefts)[kinds]).tolist(),
-            (y[ids].astype(np.int64) + np.array(tops)[kinds]).tolist(),
-            strict=True,
-        )
-        blits = zip(np.fromiter(images, object)[kinds].tolist(), corners, strict=True)
+        images, lefts, tops, _ = zip(*pictures, strict=True)
+        x, y = x.take(ids) + np.take(lefts, kinds), y.take(ids) + np.take(tops, kinds)
+        # Whole floats, read one at a time: Python then reuses the same few objects for them all.
+        corners = zip(x.data, y.data, strict=True)
+        blits = zip(np.fromiter(images, object).take(kinds).tolist(), corners, strict=True)
         if hasattr(surface, "fblits"):
             surface.fblits(blits)
         else:
@@ -56,14 +53,16 @@ class CrowdRenderer:
     def _in_view(self, view: pygame.Rect, x: NDArray[Any], y: NDArray[Any], shown: Ints) -> Ints:
         """Those that may touch the view, whichever way they are turned."""
         scale = np.abs(self.crowd.scale)
-        reach = self._reaches[shown] * np.maximum(scale[:, 0], scale[:, 1]) + _ROUNDING_MARGIN
+        reach = self._reach * np.maximum(scale[:, 0], scale[:, 1]) + _ROUNDING_MARGIN
         across = (x + reach > view.left) & (x - reach < view.right)
-        return np.flatnonzero(across & (y + reach > view.top) & (y - reach < view.bottom))
+        down = (y + reach > view.top) & (y - reach < view.bottom)
+        return np.flatnonzero(across & down & (shown != NONE))
 
     def _group_by_picture(self, ids: Ints, shown: Ints) -> tuple[Ints, Ints]:
         """One example of each distinct picture, and for each of `ids` its example's number."""
         crowd = self.crowd
-        examples, kinds = _distinct(4 * shown + 2 * crowd.flip_x[ids] + crowd.flip_y[ids])
+        flips = np.uint8(2) * crowd.flip_x + crowd.flip_y
+        examples, kinds = _distinct((4 * shown + flips).take(ids))
         for array in (crowd.scale, crowd.rotation, crowd.tint, crowd.opacity):
             if (array[1:] == array[:-1]).all():  # The usual case, which needs no sorting.
                 continue
@@ -73,13 +72,15 @@ class CrowdRenderer:
         return examples, kinds
 
     def _pictures(self, ids: Ints, shown: Ints) -> list[Picture]:
-        crowd, smooth = self.crowd, present(self.crowd._sheet).look.smooth
+        crowd, sheet = self.crowd, present(self.crowd._sheet)
+        smooth = sheet.look.smooth
         arrays = (shown, crowd.flip_x, crowd.flip_y, crowd.scale, crowd.rotation)
         rows = zip(
             *(each[ids].tolist() for each in (*arrays, crowd.tint, crowd.opacity)), strict=True
         )
         return [
             surfaces.picture(
+                sheet,
                 self._steps[index],
                 Style(
                     flip_x,
@@ -88,7 +89,7 @@ class CrowdRenderer:
                     rotation % 360,
                     (*tint, opacity),
                     smooth,
-                    only_blitted=True,
+                    cropped=True,
                 ),
             )
             for index, flip_x, flip_y, scale, rotation, tint, opacity in rows
@@ -105,7 +106,7 @@ def _distinct(codes: Ints) -> tuple[Ints, Ints]:
     """Where one of each value is, and each entry's number among the values."""
     if codes.max() < 8 * len(codes):  # A table of every value is then quicker than a sort.
         occurs = np.bincount(codes) > 0
-        numbers = (np.cumsum(occurs) - 1)[codes]
+        numbers = (np.cumsum(occurs) - 1).take(codes)
     else:
         numbers = np.unique(codes, return_inverse=True)[1]
     examples = np.empty(numbers.max() + 1, np.int64)

@@ -10,10 +10,9 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from PIL import Image
 
-from flipsheet.engines._pictures import cut_of
 from flipsheet.images.atlas import Layout, build_atlas
 from flipsheet.images.pictures import trimmed_image
-from flipsheet.model.frame import Frame, Rect, Texture
+from flipsheet.model.frame import Frame, Rect
 from flipsheet.model.sheet import Sheet, frames_of
 
 _Page = TypeVar("_Page")
@@ -27,11 +26,11 @@ class Region(NamedTuple, Generic[_Page]):
     offset: tuple[int, int]
 
 
-class Regions(dict[tuple[Texture, Hashable], Region[_Page]]):
+class Regions(dict[Hashable, Region[_Page]]):
     """Frames that were packed together."""
 
     def of(self, frame: Frame) -> Region[_Page]:
-        return self[_key(frame)]
+        return self[pixels_key(frame)]
 
 
 class Pages(Generic[_Page]):
@@ -44,7 +43,7 @@ class Pages(Generic[_Page]):
 
     def region(self, sheet: Sheet, frame: Frame) -> Region[_Page]:
         """Uploads all that `sheet` takes from the frame's texture, the first time it is asked."""
-        kept, key = self._kept.setdefault(sheet, {}), _key(frame)
+        kept, key = self._kept.setdefault(sheet, {}), pixels_key(frame)
         if key not in kept:
             fellows = (each for each in frames_of(sheet) if each.texture is frame.texture)
             regions = self.pack([*fellows, frame], sheet.look.smooth)
@@ -53,7 +52,7 @@ class Pages(Generic[_Page]):
 
     def pack(self, frames: Iterable[Frame], smooth: bool) -> Regions[_Page]:
         """The same frames get the same pages, for as long as anything holds the result."""
-        distinct = {_key(frame): frame for frame in frames}
+        distinct = {pixels_key(frame): frame for frame in frames}
         name = (frozenset(distinct), smooth)
         regions = self._packed.get(name)
         if regions is None:
@@ -67,5 +66,6 @@ class Pages(Generic[_Page]):
         return regions
 
 
-def _key(frame: Frame) -> tuple[Texture, Hashable]:
-    return frame.texture, cut_of(frame)
+def pixels_key(frame: Frame) -> Hashable:
+    """Equal for frames that take the same picture from the same texture."""
+    return frame.texture, frame.rect, frame.size, frame.offset, frame.rotation, frame.mesh

@@ -1,21 +1,19 @@
 """pygame surfaces of frames as they are shown, made once and shared."""
 
 import math
-import weakref
-from collections import OrderedDict
-from collections.abc import Hashable
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import pygame
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageOps
 
 from flipsheet.engines._geometry import Placement, cos_sin, picture_box
-from flipsheet.engines._pictures import cut_of, flipped
 from flipsheet.images.decoding import check_pixels
 from flipsheet.images.pictures import frame_image
 from flipsheet.model.animation import Step
 from flipsheet.model.diagnostics import quoted
-from flipsheet.model.frame import Box, Point
+from flipsheet.model.frame import Box, Frame, Point
+from flipsheet.model.sheet import Sheet
 
 _MOST_BYTES = 128 * 1024 * 1024
 _BYTES_BESIDE_PIXELS = 1024  # The key and the objects, so that tiny pictures count too.
@@ -31,8 +29,8 @@ class Style(NamedTuple):
     rotation: float
     color: tuple[int, int, int, int]
     smooth: bool
-    only_blitted: bool = False
-    """The game never sees the surface, so it may be cropped and encoded to blit faster."""
+    cropped: bool = False
+    """Whether to leave off the canvas's clear margins, which take time to blit."""
 
 
 class Picture(NamedTuple):
@@ -41,40 +39,46 @@ class Picture(NamedTuple):
     surface: pygame.Surface
     left: int
     top: int
+    frame: Frame
+    """Held so that its id, which the picture is filed under, goes to no other frame."""
+
+
+Shelf = dict[tuple[int, Point], Picture]
+"""One sheet's pictures in one style, by the frame's id and the pivot. Hashing a Frame is slow."""
 
 
 class SurfaceCache:
-    """Drops the pictures of a texture that is gone, and when full the oldest."""
+    """A sheet's pictures go when the sheet does. When the cache is full, it starts afresh."""
 
     def __init__(self) -> None:
-        self._pictures: OrderedDict[tuple[int, Hashable, Point, Style], Picture] = OrderedDict()
-        self._textures: set[int] = set()
+        self._shelves: WeakKeyDictionary[Sheet, dict[Style, Shelf]] = WeakKeyDictionary()
         self._bytes = 0
 
-    def picture(self, step: Step, style: Style) -> Picture:
-        texture = step.frame.texture
-        key = (id(texture), cut_of(step.frame), step.pivot, style)
-        if picture := self._pictures.get(key):
-            return picture
-        picture = _draw(step, style)
-        if id(texture) not in self._textures:
-            self._textures.add(id(texture))
-            weakref.finalize(texture, self._forget, id(texture))
-        self._pictures[key] = picture
-        self._count(picture, 1)
-        while self._bytes > _MOST_BYTES:
-            self._count(self._pictures.popitem(last=False)[1], -1)
+    def shelf(self, sheet: Sheet, style: Style) -> Shelf:
+        """For a sprite to keep, and to look on before it asks for a `picture`."""
+        try:
+            return self._shelves[sheet][style]
+        except KeyError:
+            return self._shelves.setdefault(sheet, {}).setdefault(style, {})
+
+    def picture(self, sheet: Sheet, step: Step, style: Style) -> Picture:
+        key = (id(step.frame), step.pivot)
+        picture = self.shelf(sheet, style).get(key)
+        if picture is None:
+            picture = _draw(step, style)
+            width, height = picture.surface.get_size()
+            self._make_room(4 * width * height + _BYTES_BESIDE_PIXELS)
+            self.shelf(sheet, style)[key] = picture
         return picture
 
-    def _forget(self, texture_id: int) -> None:
-        self._textures.remove(texture_id)
-        for key in list(self._pictures):
-            if key[0] == texture_id:
-                self._count(self._pictures.pop(key), -1)
-
-    def _count(self, picture: Picture, sign: int) -> None:
-        width, height = picture.surface.get_size()
-        self._bytes += sign * (4 * width * height + _BYTES_BESIDE_PIXELS)
+    def _make_room(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes > _MOST_BYTES:
+            for shelves in self._shelves.values():
+                for shelf in shelves.values():
+                    shelf.clear()
+            self._shelves.clear()
+            self._bytes = size
 
 
 def _draw(step: Step, style: Style) -> Picture:
@@ -85,28 +89,24 @@ def _draw(step: Step, style: Style) -> Picture:
     left, top = math.floor(x + 0.5), math.floor(y + 0.5)
     size = (math.floor(x + width + 0.5) - left, math.floor(y + height + 0.5) - top)
     if not (all(size) and all(style.scale)):
-        return Picture(pygame.Surface(size, pygame.SRCALPHA, 32), left, top)
+        return Picture(pygame.Surface(size, pygame.SRCALPHA, 32), left, top, frame)
     check_pixels(size, frame.texture.path, f"frame {quoted(frame.name)}, scaled,")
 
-    image = flipped(frame_image(frame), style.flip_x, style.flip_y)
+    image = frame_image(frame)
+    if style.flip_x:
+        image = ImageOps.mirror(image)
+    if style.flip_y:
+        image = ImageOps.flip(image)
     if style.color != _WHITE:
         image = ImageChops.multiply(image, Image.new("RGBA", image.size, style.color))
     if style.scale != (1, 1) or style.rotation:
         resampling = Image.Resampling.BILINEAR if style.smooth else Image.Resampling.NEAREST
         matrix = _back_to_art(left, top, box, style)
         image = image.transform(size, Image.Transform.AFFINE, matrix, resampling)
-    if style.only_blitted:
-        return _quick_to_blit(image, left, top)
-    return Picture(_to_surface(image), left, top)
-
-
-def _quick_to_blit(image: Image.Image, left: int, top: int) -> Picture:
-    box = image.getbbox() or (0, 0, 1, 1)
-    surface = _to_surface(image.crop(box))
-    # Run-length encoding blends slightly differently, so it is kept for art that needs no blending.
-    if not any(image.getchannel("A").histogram()[1:255]):
-        surface.set_alpha(255, pygame.RLEACCEL)
-    return Picture(surface, left + box[0], top + box[1])
+    if style.cropped:
+        visible = image.getbbox() or (0, 0, 1, 1)
+        image, left, top = image.crop(visible), left + visible[0], top + visible[1]
+    return Picture(_to_surface(image), left, top, frame)
 
 
 def _back_to_art(left: int, top: int, box: Box, style: Style) -> tuple[float, ...]:
@@ -122,7 +122,11 @@ def _back_to_art(left: int, top: int, box: Box, style: Style) -> tuple[float, ..
 def _to_surface(image: Image.Image) -> pygame.Surface:
     # Without a display to ask, BGRA is what nearly every display would choose.
     surface = pygame.image.frombuffer(image.tobytes("raw", "BGRA"), image.size, "BGRA")
-    return surface.convert_alpha() if pygame.display.get_surface() else surface.copy()
+    surface = surface.convert_alpha() if pygame.display.get_surface() else surface.copy()
+    # Run-length encoding blits faster but blends less exactly, so it is for art with hard edges.
+    if not any(image.getchannel("A").histogram()[1:255]):
+        surface.set_alpha(255, pygame.RLEACCEL)
+    return surface
 
 
 surfaces = SurfaceCache()

@@ -14,7 +14,7 @@ from PIL import Image
 
 from flipsheet.engines._geometry import Placement, drawn_pivot
 from flipsheet.engines._instancing import CrowdRenderer
-from flipsheet.engines._pictures import cut_of
+from flipsheet.engines._pages import pixels_key
 from flipsheet.engines._pushing import Pushed
 from flipsheet.engines._sprite import to_level, to_tint
 from flipsheet.images.decoding import check_pixels
@@ -99,7 +99,7 @@ class AnimatedSprite(Pushed, arcade.Sprite):
 
 def _texture_of(sheet: Sheet, step: Step, flip_x: bool, flip_y: bool) -> arcade.Texture:
     kept = _kept.setdefault(sheet, {})
-    key = (step.frame.texture, cut_of(step.frame), step.pivot, flip_x, flip_y)
+    key = (pixels_key(step.frame), step.pivot, flip_x, flip_y)
     if key not in kept:
         kept[key] = _textures[key] = _textures.get(key) or _new_texture(sheet, step, flip_x, flip_y)
     return kept[key]

@@ -12,7 +12,7 @@ from typing import Any
 from flipsheet.engines._blitting import CrowdRenderer
 from flipsheet.engines._geometry import Placement
 from flipsheet.engines._sprite import Animated, to_level, to_tint
-from flipsheet.engines._surfaces import Style, surfaces
+from flipsheet.engines._surfaces import Shelf, Style, surfaces
 from flipsheet.model.animation import Step
 from flipsheet.model.frame import Color, Point
 from flipsheet.model.live import AnySheet, present
@@ -27,6 +27,21 @@ class AnimatedSprite(Animated, pygame.sprite.Sprite):
     follow: another sprite's player, which makes this one a layer that keeps in step with it.
     seed: fixes the picks of random animations.
     """
+
+    # Those read in every frame. Python slows all the attributes of an object that has over thirty.
+    __slots__ = (
+        "_image",
+        "_is_layer",
+        "_left",
+        "_pivot_x",
+        "_pivot_y",
+        "_rect",
+        "_shelf",
+        "_shown",
+        "_top",
+        "events",
+        "player",
+    )
 
     def __init__(
         self,
@@ -46,7 +61,7 @@ class AnimatedSprite(Animated, pygame.sprite.Sprite):
         self._smooth = look.smooth
         self._restyle()
         self._rect = pygame.Rect(0, 0, 0, 0)
-        self._left = self._top = 0  # From the pivot to the rect.
+        self._left = self._top = 0.5  # From the pivot to the rect, and a half for rounding.
         self.position = look.position
         self._show()
 
@@ -57,8 +72,8 @@ class AnimatedSprite(Animated, pygame.sprite.Sprite):
     def draw(self, surface: pygame.Surface, offset: Sequence[float] = (0, 0)) -> pygame.Rect:
         """Draw at `position` plus `offset`, and return the area that changed."""
         image, (x, y) = self.image, self.position
-        left, top = floor(x + offset[0] + 0.5), floor(y + offset[1] + 0.5)
-        return surface.blit(image, (left + self._left, top + self._top))
+        corner = floor(x + offset[0] + self._left), floor(y + offset[1] + self._top)
+        return surface.blit(image, corner)
 
     @property
     def image(self) -> pygame.Surface:
@@ -86,16 +101,15 @@ class AnimatedSprite(Animated, pygame.sprite.Sprite):
     @property
     def position(self) -> Point:
         """Where the pivot goes."""
-        if self._rect.topleft != self._corner:  # The game has moved the rect.
-            (x, y), (left, top) = self._position, self._corner
-            self.position = x + self._rect.x - left, y + self._rect.y - top
-        return self._position
+        x, y = self._pivot_x, self._pivot_y
+        rect = self._rect  # The game may have moved it.
+        return x + (rect.x - floor(x + self._left)), y + (rect.y - floor(y + self._top))
 
     @position.setter
     def position(self, position: Iterable[float]) -> None:
         x, y = position
-        self._rect.topleft = self._corner = floor(x + 0.5) + self._left, floor(y + 0.5) + self._top
-        self._position = x, y
+        self._rect.x, self._rect.y = floor(x + self._left), floor(y + self._top)
+        self._pivot_x, self._pivot_y = x, y
 
     @property
     def scale(self) -> float | Point:
@@ -150,16 +164,21 @@ class AnimatedSprite(Animated, pygame.sprite.Sprite):
         self._style = Style(
             self._flip_x, self._flip_y, scale, self._rotation % 360, color, self._smooth
         )
+        self._shelf: Shelf = {}
         self._shown: Step | None = None
 
     def _show(self) -> None:
-        step = self._step()
-        image, left, top = surfaces.picture(step, self._style)
-        if (left, top) != (self._left, self._top):
+        step = self._step() if self._is_layer else self.player.step
+        picture = self._shelf.get((id(step.frame), step.pivot))
+        if picture is None:
+            sheet = present(self._sheet)
+            picture = surfaces.picture(sheet, step, self._style)
+            self._shelf = surfaces.shelf(sheet, self._style)
+        self._image, left, top, _ = picture
+        if left + 0.5 != self._left or top + 0.5 != self._top:
             position = self.position
-            self._left, self._top = left, top
+            self._left, self._top = left + 0.5, top + 0.5
             self.position = position
-        self._image = image
-        self._rect.size = image.get_size()
+        self._rect.size = self._image.get_size()
         # The player's step does not tell a layer's, so a layer looks every time.
         self._shown = None if self._is_layer else step
