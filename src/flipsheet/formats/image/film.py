@@ -1,13 +1,14 @@
-"""The pictures of an animated image as a browser shows them, and their times."""
+"""The pictures of an image file as a browser shows them, and their times."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from PIL import Image
-from PIL.PngImagePlugin import Blend, Disposal
 
+from flipsheet.formats.image.patches import Patch, apng_patch, gif_parts, webp_patch
 from flipsheet.formats.reading.report import Place
-from flipsheet.images.decoding import check_pixels, opened_image, to_rgba
+from flipsheet.images.decoding import opened_image, to_rgba
 from flipsheet.model import limits
 from flipsheet.model.frame import Size
 
@@ -30,10 +31,7 @@ class Film(NamedTuple):
     @staticmethod
     def of(data: bytes, path: str) -> "Film":
         with opened_image(data, path) as image:
-            # A camera's JPEG may hold several pictures too, but they are no animation.
-            is_animated = image.format in ("GIF", "PNG", "WEBP")
-            length = getattr(image, "n_frames", 1) - _first_index(image) if is_animated else 1
-            return Film(data, path, image.size, max(1, length), _repeat(image))
+            return Film(data, path, image.size, max(1, _length(image, data)), _repeat(image))
 
     def spend(self, place: Place) -> None:
         """Count what decoding it will take."""
@@ -47,26 +45,40 @@ class Film(NamedTuple):
                 yield to_rgba(image), 0
                 return
             canvas = Image.new("RGBA", self.size)
-            first = _first_index(image)
-            for index in range(first, first + self.length):
-                image.seek(index)
-                # A GIF's later picture can outgrow the size in its header.
-                check_pixels(image.size, self.path)
-                place.spend(limits.UNPACKED_BYTES, _bytes_in(image.size) - _bytes_in(self.size))
-                if image.format == "PNG":
-                    picture = _composited(image, canvas)
-                else:
-                    picture = to_rgba(image).crop((0, 0, *self.size))
-                yield picture, place.ticks(_milliseconds(image) / 1000)
+            longest_ignored = _LONGEST_IGNORED_GIF_DELAY if image.format == "GIF" else 0
+            for patch in self._patches(image, place):
+                is_meant = patch.milliseconds > longest_ignored
+                milliseconds = patch.milliseconds if is_meant else _STAND_IN_MILLISECONDS
+                yield patch.draw_on(canvas), place.ticks(milliseconds / 1000)
+
+    def _patches(self, image: Image.Image, place: Place) -> Iterator[Patch]:
+        if image.format == "GIF":
+            for part in gif_parts(self.data):
+                # Nothing keeps a part from being far larger than the whole.
+                excess = _bytes_in(part.size) - _bytes_in(self.size)
+                place.spend(limits.UNPACKED_BYTES, max(0, excess))
+                yield part.patch()
+            return
+        for index in range(self.length):
+            image.seek(_first_index(image) + index)
+            yield apng_patch(image) if image.format == "PNG" else webp_patch(image)
 
 
 def _bytes_in(size: Size) -> int:
     return size[0] * size[1] * _BYTES_IN_A_PIXEL
 
 
+def _length(image: Image.Image, data: bytes) -> int:
+    if image.format == "GIF":
+        return sum(1 for _ in islice(gif_parts(data), limits.FRAMES.most + 1))
+    # A camera's JPEG may hold several pictures too, but they are no animation.
+    is_animated = image.format in ("PNG", "WEBP")
+    return getattr(image, "n_frames", 1) - _first_index(image) if is_animated else 1
+
+
 def _first_index(image: Image.Image) -> int:
     """An APNG may start with a poster for viewers that cannot animate."""
-    return int(bool(image.info.get("default_image")))
+    return int(getattr(image, "default_image", False))
 
 
 def _repeat(image: Image.Image) -> int | None:
@@ -75,26 +87,3 @@ def _repeat(image: Image.Image) -> int | None:
         return 1
     # A GIF counts the times that it starts again; the others count plays.
     return count + (image.format == "GIF") if count else None
-
-
-def _milliseconds(image: Image.Image) -> float:
-    delay: float = image.info.get("duration", 0)
-    longest_ignored = _LONGEST_IGNORED_GIF_DELAY if image.format == "GIF" else 0
-    return delay if delay > longest_ignored else _STAND_IN_MILLISECONDS
-
-
-def _composited(image: Image.Image, canvas: Image.Image) -> Image.Image:
-    """Draw an APNG's next patch. Pillow's own blending makes translucent pixels too faint."""
-    box, blend, disposal = (image.info[key] for key in ("bbox", "blend", "disposal"))
-    image.blend_op = Blend.OP_SOURCE  # type: ignore[attr-defined]
-    patch = to_rgba(image.crop(box))
-    picture = canvas.copy()
-    if blend == Blend.OP_OVER:
-        picture.alpha_composite(patch, box[:2])
-    else:
-        picture.paste(patch, box)
-    if disposal != Disposal.OP_PREVIOUS:
-        canvas.paste(picture)
-    if disposal == Disposal.OP_BACKGROUND:
-        canvas.paste((0, 0, 0, 0), box)
-    return picture

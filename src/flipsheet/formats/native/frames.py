@@ -51,7 +51,7 @@ class Cutter:
         image = self._root.get("image")
         texture = self._texture(image, grid, _color_key(grid))
         across, down = (_axis(grid, texture, index) for index in (0, 1))
-        grid.check(limits.FRAMES, across.cells * down.cells, "this grid")
+        grid.spend(limits.FRAMES, across.cells * down.cells)
         size = grid.check_size((across.cell, down.cell))
         grid.check(limits.COORDINATE, max(a.start(a.cells - 1) for a in (across, down)), "a cell")
         pivot = self.pivot(size) if self.pivot else (0, 0)

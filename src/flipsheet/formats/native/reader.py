@@ -15,6 +15,7 @@ from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_animations
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.tree import Node
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.sheet import Look
 
@@ -53,6 +54,7 @@ def _is_our_dictionary(dictionary: Mapping[str, Any]) -> bool:
 
 def read(source: Source) -> Contents:
     is_text = source.dictionary is None
+    source.at().spend(limits.TEXT_BYTES, len(source.text))  # Sources can name one file many times.
     root = (parse_toml(source.text, source.at()) if is_text else source.json).ignoring_case()
     _check_version(root)
     keys.check_keys(root, keys.FILE)

@@ -22,12 +22,16 @@ class Sources:
         self._moved_frames: dict[Frame, Frame] = {}
         self._moved_choices: dict[int, tuple[tuple[Frame, ...], tuple[Frame, ...]]] = {}
         self._read: list[tuple[Node, Contents]] = []
+        seen = set()
         for node in values.one_or_more(root.optional("source", ())):
             name = values.file_name(node.text())
             if source.folder and name and source.files.is_folder(source.folder.join(name)):
                 opened = source.open_found(source.folder.join(name), node)
             else:
                 opened = source.open(name, node)
+            if opened.location in seen:
+                continue
+            seen.add(opened.location)
             opened.options = _options(opened.options, source, root, ticks)
             self._read.append((node, source.context.read(opened)))
 

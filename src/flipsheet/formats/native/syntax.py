@@ -28,6 +28,7 @@ _HINTS = (
     (r"=\s*\d+,\d+\s*$", "a number takes a decimal point, and a list takes [brackets]"),
     (r"=\s*[\d.]+\s*,", "a list takes [brackets]"),
     (r"=\s*(?:\d+-\d|#|(?!true|false)[^\W\d])", 'words, colours and ranges need "quotes"'),
+    (r"^\s*```", "remove this code fence"),
     (r"^\s*(?:;|//)", "a comment starts with #"),
     (r"^\s*\w+\s*:", 'a key and its value are joined by "="'),
     (r"^\s*\[[^\"']*(?:\w \w|[^\0-\x7f])", 'a name with spaces or accents needs "quotes"'),

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.search import why_missing
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.tiled.syntax import Tile, Tileset, tilesets_in
 from flipsheet.formats.tiled.tiles import cuts_of
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
-from flipsheet.model.diagnostics import quoted
+from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.model.frame import Frame
 
 _MAP_SIGN = re.compile(r"<tileset\b|\btilewidth\b")
@@ -26,10 +27,14 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source) -> Contents:
     if not recognise(source):
-        raise source.at().error("this is neither a Tiled tileset nor a Tiled map")
+        raise UnknownFormatError(source.at().diagnostic("this is no Tiled tileset or map"))
+    warned_before = len(source.report.warnings)
     tilesets = list(_with_named_ones(source))
     if not tilesets:
-        raise source.at().error("this map has no tileset that can be read")
+        if causes := source.report.warnings[warned_before:]:  # Those that it names are missing.
+            del source.report.warnings[warned_before:]
+            raise FlipsheetError(*causes)
+        raise UnknownFormatError(source.at().diagnostic("this map has no tileset"))
     # A map's scenery is large, and its images need not even be there.
     animated = [each for each in tilesets if any(tile.animation for tile in each.tiles)]
     contents = Contents()

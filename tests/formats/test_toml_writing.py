@@ -1,0 +1,132 @@
+import math
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+
+import flipsheet
+from flipsheet import Box, Mark, Sheet, Step, Texture
+from flipsheet.images import frame_image
+
+from support.pictures import noise, visible
+from support.sheets import FRAMES, animation, sheet_of, steps
+from support.strategies import sheets
+
+
+def meaning(sheet):
+    """All that a sheet holds, but for its images' paths."""
+
+    def frame(each):
+        texture = each.texture
+        return replace(each, texture=(texture.data, texture.color_key, texture.premultiplied))
+
+    def step(each):
+        choices = tuple(map(frame, each.choices))
+        # To Python, 1, 1.0 and True are equal.
+        exact = repr([sorted(each.data.items()), [mark.data for mark in each.marks]])
+        return replace(each, frame=frame(each.frame), choices=choices), exact
+
+    return (
+        [(name, frame(each)) for name, each in sheet.frames.items()],
+        [
+            (name, each.name, each.repeat, each.next, each.restore)
+            for name, each in sheet.animations.items()
+        ],
+        [
+            list(map(step, part))
+            for each in sheet.animations.values()
+            for part in (each.intro, each.cycle, each.outro)
+        ],
+        sheet.initial,
+        sheet.look,
+    )
+
+
+def saved(sheet, folder):
+    path = Path(folder) / "out.toml"
+    assert flipsheet.save(sheet, path) == []
+    return path.read_text("utf-8"), flipsheet.load(path, strict=True)
+
+
+@settings(max_examples=100)
+@given(sheets())
+def test_any_sheet_survives_and_is_written_the_same_again(sheet):
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        text, loaded = saved(sheet, first)
+        assert meaning(loaded) == meaning(sheet)
+        assert saved(loaded, second)[0] == text
+
+
+def test_it_reads_as_a_person_would_write_it(tmp_path):
+    (tmp_path / "hero.png").write_bytes(FRAMES["A"].texture.data)
+    animations = """
+[animations.run]
+frames = "hero_{0-3}"
+fps = 12
+direction = "bounce"
+at.1.events = "step"
+
+[animations.attack]
+frames = ["hero_{3-1}", "hero_3"]
+ms = [80, 60, 120, 12.5]
+next = "run"
+boxes.hurt = [0, 0, 4, 4]
+at.1-2.boxes.hit = [2, 1, 3, 2]
+"""
+    grid = 'version = 1\nimage = "hero.png"\npivot = "bottom"\ngrid = {size = 4, columns = 4}\n'
+    text, _ = saved(flipsheet.loads(grid + animations, base=tmp_path), tmp_path)
+    frames = "".join(f"hero_{n} = [{4 * n}, 0, 4, 4]\n" for n in range(4))
+    top = 'version = 1\nimage = "out.png"\npivot = "bottom"\n'
+    assert text == f"{top}{animations}\n[frames]\n{frames}"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["a08", "a09", "a10"],
+        ["a10", "a9", "a8"],
+        ["a1", "a02", "a3"],
+        ["a1", "a2", "a3", "a2", "a1"],
+        ["a1", "a2", "a3", "a{1-3}"],
+        ["{1-2}1", "{1-2}2", "{1-2}3"],
+        ["3", "2", "1"],
+    ],
+)
+def test_runs_of_numbered_names_read_back(tmp_path, names):
+    frames = {name: replace(FRAMES["A"], name=name) for name in names}
+    walk = flipsheet.Animation("walk", tuple(Step(frames[name], 1) for name in names))
+    _, loaded = saved(Sheet(frames, {"walk": walk}), tmp_path)
+    assert [step.frame.name for step in loaded.animations["walk"].steps] == names
+
+
+def test_drawn_pixels_keep_their_layout(tmp_path):
+    picture = noise((8, 4))
+    frame = replace(FRAMES["B"], texture=Texture("drawn", picture.tobytes(), raw_size=(8, 4)))
+    _, loaded = saved(Sheet({"B": frame}, {}), tmp_path)
+    assert loaded.frames["B"].rect == frame.rect
+    assert visible(frame_image(loaded.frames["B"])) == visible(picture.crop((4, 0, 8, 4)))
+
+
+def with_step(**fields):
+    return sheet_of(replace(animation("a", "A"), cycle=(replace(steps("A")[0], **fields),)))
+
+
+def test_not_a_number_survives(tmp_path):
+    _, loaded = saved(with_step(data={"x": math.nan}), tmp_path)
+    assert math.isnan(loaded.animations["a"].steps[0].data["x"])
+
+
+def test_data_of_a_foreign_type_is_reported(tmp_path):
+    sheet = with_step(data={"x": {1}}, boxes={"hit": (Box(0, 0, 1, 1),)})
+    (loss,) = flipsheet.save(sheet, tmp_path / "out.toml")
+    assert (loss.animation, "cannot hold a set" in loss.message) == ("a", True)
+    assert flipsheet.load(tmp_path / "out.toml").animations["a"].steps[0].boxes
+
+
+def test_broken_unicode_is_reported(tmp_path):
+    (loss,) = flipsheet.save(with_step(marks=(Mark("a\ud800"),)), tmp_path / "out.toml")
+    assert "not valid Unicode" in loss.message
+    (step,) = flipsheet.load(tmp_path / "out.toml").animations["a"].steps
+    assert step.marks == (Mark("a\\ud800"),)
