@@ -67,33 +67,22 @@ class CrowdRenderer:
             if (array[1:] == array[:-1]).all():  # The usual case, which needs no sorting.
                 continue
             for column in array.reshape(len(array), -1).T:
-                values, numbers = np.unique(column[ids], return_inverse=True)
-                examples, kinds = _distinct(kinds * len(values) + numbers)
+                numbers = column[ids]
+                if numbers.dtype != np.uint8:
+                    numbers = np.unique(numbers, return_inverse=True)[1]
+                examples, kinds = _distinct(kinds * (int(numbers.max()) + 1) + numbers)
         return examples, kinds
 
     def _pictures(self, ids: Ints, shown: Ints) -> list[Picture]:
         crowd, sheet = self.crowd, present(self.crowd._sheet)
-        smooth = sheet.look.smooth
-        arrays = (shown, crowd.flip_x, crowd.flip_y, crowd.scale, crowd.rotation)
-        rows = zip(
-            *(each[ids].tolist() for each in (*arrays, crowd.tint, crowd.opacity)), strict=True
-        )
-        return [
-            surfaces.picture(
-                sheet,
-                self._steps[index],
-                Style(
-                    flip_x,
-                    flip_y,
-                    tuple(scale),
-                    rotation % 360,
-                    (*tint, opacity),
-                    smooth,
-                    cropped=True,
-                ),
-            )
-            for index, flip_x, flip_y, scale, rotation, tint, opacity in rows
-        ]
+        arrays = (shown, crowd.flip_x, crowd.flip_y, crowd.scale, crowd.rotation, crowd.tint)
+        rows = zip(*(each[ids].tolist() for each in (*arrays, crowd.opacity)), strict=True)
+        pictures = []
+        for index, flip_x, flip_y, scale, rotation, tint, opacity in rows:
+            pose = (flip_x, flip_y, tuple(scale), rotation % 360, (*tint, opacity))
+            style = Style(*pose, sheet.look.smooth, cropped=True)
+            pictures.append(surfaces.picture(sheet, self._steps[index], style))
+        return pictures
 
 
 def _reach(step: Step) -> float:

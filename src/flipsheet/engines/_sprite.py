@@ -1,6 +1,7 @@
 """What every engine's AnimatedSprite does in the same way."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from flipsheet.engines._geometry import Placement, from_pivot
 from flipsheet.model.animation import Step
@@ -114,6 +115,36 @@ class Animated:
     def _restyle(self) -> None:
         """The same step now needs another picture."""
         raise NotImplementedError
+
+
+class Tinted(Animated):
+    """For engines whose base class has no colour of its own."""
+
+    _tint: Color
+    _opacity: int
+
+    @property
+    def tint(self) -> Color:
+        """Red, green and blue, 0 to 255, that the picture is multiplied by."""
+        return self._tint
+
+    @tint.setter
+    def tint(self, color: Any) -> None:
+        self._tint = self._to_tint(color)
+        self._restyle()
+
+    @property
+    def opacity(self) -> int:
+        """0 to 255."""
+        return self._opacity
+
+    @opacity.setter
+    def opacity(self, level: float) -> None:
+        self._opacity = to_level(level)
+        self._restyle()
+
+    def _to_tint(self, color: Any) -> Color:
+        return to_tint(color)
 
 
 def to_level(level: float) -> int:

@@ -11,7 +11,7 @@ from typing import Any
 
 from flipsheet.engines._blitting import CrowdRenderer
 from flipsheet.engines._geometry import Placement
-from flipsheet.engines._sprite import Animated, to_level, to_tint
+from flipsheet.engines._sprite import Tinted, to_tint
 from flipsheet.engines._surfaces import Shelf, Style, surfaces
 from flipsheet.model.animation import Step
 from flipsheet.model.frame import Color, Point
@@ -21,7 +21,7 @@ from flipsheet.playback.player import Player
 __all__ = ["AnimatedSprite", "CrowdRenderer"]
 
 
-class AnimatedSprite(Animated, pygame.sprite.Sprite):
+class AnimatedSprite(Tinted, pygame.sprite.Sprite):
     """A sprite that plays a sheet's animations, alone or in a Group.
 
     follow: another sprite's player, which makes this one a layer that keeps in step with it.
@@ -52,7 +52,7 @@ class AnimatedSprite(Animated, pygame.sprite.Sprite):
         seed: int | None = None,
     ) -> None:
         pygame.sprite.Sprite.__init__(self)
-        Animated.__init__(self, sheet, animation, follow, seed)
+        Tinted.__init__(self, sheet, animation, follow, seed)
         look = present(sheet).look
         self._scale: float | Point = look.scale[0] if len(set(look.scale)) == 1 else look.scale
         self._rotation = look.rotation
@@ -135,25 +135,8 @@ class AnimatedSprite(Animated, pygame.sprite.Sprite):
         self._rotation = degrees
         self._restyle()
 
-    @property
-    def tint(self) -> Color:
-        """Red, green and blue, 0 to 255, that the picture is multiplied by."""
-        return self._tint
-
-    @tint.setter
-    def tint(self, color: Iterable[float] | str) -> None:
-        self._tint = to_tint(pygame.Color(color) if isinstance(color, str) else color)
-        self._restyle()
-
-    @property
-    def opacity(self) -> int:
-        """0 to 255."""
-        return self._opacity
-
-    @opacity.setter
-    def opacity(self, level: float) -> None:
-        self._opacity = to_level(level)
-        self._restyle()
+    def _to_tint(self, color: Any) -> Color:
+        return to_tint(pygame.Color(color) if isinstance(color, str) else color)
 
     def _placement(self) -> Placement:
         return Placement(self.position, self._style.scale, self._rotation)

@@ -5,15 +5,13 @@ from flipsheet.engines._extras import importing
 with importing("sfml"):
     from sfml import sf
 
-from collections.abc import Iterable
 
 from PIL import Image
 
 from flipsheet.engines._geometry import Placement, picture_box
 from flipsheet.engines._pages import Pages
 from flipsheet.engines._pushing import Pushed
-from flipsheet.engines._sprite import to_level, to_tint
-from flipsheet.model.frame import Color
+from flipsheet.engines._sprite import Tinted
 from flipsheet.model.live import AnySheet, present
 from flipsheet.playback.player import Player
 
@@ -29,7 +27,7 @@ def _upload(image: Image.Image, smooth: bool) -> sf.Texture:
 _pages = Pages(_upload)
 
 
-class AnimatedSprite(Pushed, sf.TransformableDrawable):
+class AnimatedSprite(Tinted, Pushed, sf.TransformableDrawable):
     """A drawable that plays a sheet's animations. Call `animate` in each tick.
 
     follow: another sprite's player, which makes this one a layer that keeps in step with it.
@@ -61,26 +59,6 @@ class AnimatedSprite(Pushed, sf.TransformableDrawable):
                 states.blend_mode, states.stencil_mode, transform, shader=states.shader
             ),
         )
-
-    @property
-    def tint(self) -> Color:
-        """Red, green and blue, 0 to 255, that the picture is multiplied by."""
-        return self._tint
-
-    @tint.setter
-    def tint(self, color: Iterable[float]) -> None:
-        self._tint = to_tint(color)
-        self._restyle()
-
-    @property
-    def opacity(self) -> int:
-        """0 to 255."""
-        return self._opacity
-
-    @opacity.setter
-    def opacity(self, level: float) -> None:
-        self._opacity = to_level(level)
-        self._restyle()
 
     def _placement(self) -> Placement:
         pivot = self.transform.transform_point((0, 0))  # `position`, unless `origin` was moved.
