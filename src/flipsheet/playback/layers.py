@@ -8,14 +8,14 @@ from flipsheet.playback.playhead import Shown, step_shown
 
 def layer_step(player: Player, layer: Sheet) -> Step | None:
     """The step of `layer` at the player's animation and step; None if it lacks that animation."""
-    return _counterpart(player._head.shown(), layer)
+    return _counterpart(player._playhead().shown(), layer)
 
 
 def crossed_steps(player: Player, layer: Sheet | None = None) -> list[Step]:
     """Steps that began during the last update and no longer show, once each; or a layer's."""
     if player._trail is None:
         return []
-    showing = player._head.shown()
+    showing = player._playhead().shown()
     crossed = {
         (id(track.animation), index): Shown(track.animation, index)
         for track, start, end in player._trail.spans

@@ -1,6 +1,7 @@
 """One playhead over a sheet."""
 
 import math
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -15,8 +16,22 @@ from flipsheet.playback.playhead import Playhead, Trail
 from flipsheet.playback.snapshot import carry_over, describe, rebuild
 from flipsheet.playback.track import Event, Track, track_of
 
-# A game hands one and the same float to all its players, so only the first need check it.
-_checked_seconds = 0.0
+# Adding this and taking it away rounds a float to a whole number, faster than a call can.
+_ROUNDING = 1.5 * 2**52
+
+# A game hands one and the same float to all its players, so only the first checks and converts it.
+# The interpreter's lock keeps the pair together; where there is none, nothing is remembered.
+_last_seconds: object = object()
+_last_ticks = 0.0
+_HAS_LOCK = "free-threading" not in sys.version
+
+
+def _remember(seconds: float) -> float:
+    global _last_seconds, _last_ticks
+    seconds = checked_amount(seconds, "seconds")
+    if _HAS_LOCK:
+        _last_seconds, _last_ticks = seconds, seconds * TICKS_PER_SECOND + _ROUNDING - _ROUNDING
+    return seconds
 
 
 class Player:
@@ -28,7 +43,12 @@ class Player:
     __slots__ = (
         "__weakref__",
         "_head",
+        "_index",
+        "_is_usual",
+        "_left",
+        "_moves",
         "_on_step",
+        "_passes",
         "_paused",
         "_rate",
         "_sheet",
@@ -37,6 +57,12 @@ class Player:
         "frame",
         "step",
     )
+
+    _head: Playhead
+    _trail: Trail | None
+    _left: float
+    _index: int
+    _passes: int
 
     frame: Frame
     """The frame to draw."""
@@ -51,9 +77,7 @@ class Player:
         self._on_step: Callable[[], None] | None = None
         self._speed = 1.0
         self._paused = False
-        self._trail: Trail | None = None
-        self._head = Playhead(present(sheet), self._track(animation), seed_or_random(seed))
-        self._refresh()
+        self._adopt(Playhead(present(sheet), self._track(animation), seed_or_random(seed)))
         subscribe(self, sheet)
 
     def __repr__(self) -> str:
@@ -61,41 +85,37 @@ class Player:
 
     def update(self, seconds: float) -> Sequence[Event]:
         """Move on by `seconds`, and return what happened in order."""
-        global _checked_seconds
-        if seconds is not _checked_seconds:
-            # NumPy's narrow floats would round too coarsely below.
-            if type(seconds) is not float or seconds < 0.0:
-                seconds = checked_amount(seconds, "seconds")
-            _checked_seconds = seconds
         # Most updates stay within a step, and most others go on by one: both are done here, with no
-        # call. Adding and taking away 1.5 * 2**52 rounds a float to a whole number. A NaN, in
-        # `seconds` or in `_rate`, fails both tests.
-        head = self._head
-        left = head.left - (seconds * self._rate + 6755399441055744.0 - 6755399441055744.0)
+        # call. A NaN for `_rate` fails both tests, and so sends an update the whole way.
+        if seconds is _last_seconds and self._is_usual:
+            left = self._left - _last_ticks
+        else:
+            if seconds is not _last_seconds:
+                seconds = _remember(seconds)
+            left = self._left - (seconds * self._rate + _ROUNDING - _ROUNDING)
         if left > 0.0:
-            head.left = left
+            self._left = left
             return ()
-        if left <= 0.0 and (move := head.track.moves[head.index]):
-            index, ticks, step, frame, events, passes = move
-            left += ticks
-            if left > 0.0:
-                head.index = index
-                head.left = left
-                head.passes += passes
-                self.step = step
-                self.frame = frame
-                if self._on_step is not None:
-                    self._on_step()
-                return events
+        move = self._moves[self._index]
+        if move is not None and (left := left + move.ticks) > 0.0:
+            self._left = left
+            self._index = move.index
+            self.step = move.step
+            self.frame = move.frame
+            if move.wraps:
+                self._passes += 1
+            if self._on_step is not None:
+                self._on_step()
+            return move.events
         return self._update_in_full(seconds)
 
     def _update_in_full(self, seconds: float) -> Sequence[Event]:
-        seconds = checked_amount(seconds, "seconds")
         if self._paused or self._head.finished:
             self._trail = None
             return ()
-        trail = self._head.advance(to_ticks(seconds, self._speed))
-        self._refresh(trail if trail.spans else None)
+        head = self._playhead()
+        trail = head.advance(to_ticks(seconds, self._speed))
+        self._adopt(head, trail if trail.spans else None)
         return tuple(trail.events)
 
     def play(
@@ -116,26 +136,28 @@ class Player:
         keep_phase: start as far into the cycle as the current animation is into its own.
         interrupt: if False, let a finite animation end first; the request becomes `next`.
         """
-        head, current = self._head, self._head.track
+        current = self._head.track
         if name == current.name and not restart:
             if loop is current.loop and reverse is current.reverse:
                 return
-            track = track_of(head.sheet, current.animation, loop, reverse)
+            track = track_of(self._head.sheet, current.animation, loop, reverse)
         else:
             track = self._track(name, loop, reverse)
+        head = self._playhead()
         head.play(track, restart=restart, keep_phase=keep_phase, interrupt=interrupt)
-        self._refresh(self._trail if head.track is current and not restart else None)
+        self._adopt(head, self._trail if head.track is current and not restart else None)
 
     def seek(self, seconds: float) -> None:
         """Jump to a time from the start of the current animation. Sends no events."""
-        self._head.seek(to_ticks(checked_amount(seconds, "seconds")))
-        self._refresh()
+        head = self._playhead()
+        head.seek(to_ticks(checked_amount(seconds, "seconds")))
+        self._adopt(head)
 
     def finish(self) -> None:
         """Let the present pass of the cycle be the last; the outro and the successor follow."""
         if not self._head.finished:
             self._head.finishing = True
-            self._refresh(self._trail)
+            self._adopt(self._playhead(), self._trail)
 
     @property
     def animation(self) -> str:
@@ -150,7 +172,7 @@ class Player:
     @property
     def time(self) -> float:
         """Seconds into the current animation."""
-        return to_seconds(self._head.ticks)
+        return to_seconds(self._playhead().ticks)
 
     @property
     def speed(self) -> float:
@@ -160,7 +182,7 @@ class Player:
     @speed.setter
     def speed(self, speed: float) -> None:
         self._speed = checked_amount(speed, "speed")
-        self._refresh(self._trail)
+        self._adopt(self._playhead(), self._trail)
 
     @property
     def paused(self) -> bool:
@@ -169,7 +191,7 @@ class Player:
     @paused.setter
     def paused(self, paused: bool) -> None:
         self._paused = bool(paused)
-        self._refresh(self._trail)
+        self._adopt(self._playhead(), self._trail)
 
     @property
     def next(self) -> str | None:
@@ -178,12 +200,13 @@ class Player:
 
     @next.setter
     def next(self, name: str | None) -> None:
-        self._head.queue(None if name is None else self._track(name))
-        self._refresh(self._trail)
+        head = self._playhead()
+        head.queue(None if name is None else self._track(name))
+        self._adopt(head, self._trail)
 
     def snapshot(self) -> dict[str, Any]:
         """Everything that `restore` needs, as plain JSON data."""
-        return {**describe(self._head), "speed": self._speed, "paused": self._paused}
+        return {**describe(self._playhead()), "speed": self._speed, "paused": self._paused}
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
         """Go back to a snapshot, clamped to the sheet as it is now."""
@@ -192,27 +215,35 @@ class Player:
             speed, paused = checked_amount(snapshot["speed"], "speed"), bool(snapshot["paused"])
         except (KeyError, TypeError, ValueError) as error:
             raise FlipsheetError(f"the snapshot is damaged ({error})") from None
-        self._head, self._speed, self._paused = head, speed, paused
-        self._refresh()
+        self._speed, self._paused = speed, paused
+        self._adopt(head)
 
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
-        self._head, warnings = carry_over(self._head, sheet)
-        self._refresh()
+        head, warnings = carry_over(self._playhead(), sheet)
+        self._adopt(head)
         return warnings
 
     def _track(self, name: str | None, loop: bool | None = None, reverse: bool = False) -> Track:
         sheet = present(self._sheet)
         return track_of(sheet, require_animation(sheet, name), loop, reverse)
 
-    def _refresh(self, trail: Trail | None = None) -> None:
-        """Show what the playhead says, and decide whether the next update may take a short cut."""
+    def _playhead(self) -> Playhead:
+        """The playhead, brought up to date with the short cuts. After changing it, `_adopt` it."""
         head = self._head
-        self._trail = trail
+        head.left, head.index, head.passes = self._left, self._index, self._passes
+        return head
+
+    def _adopt(self, head: Playhead, trail: Trail | None = None) -> None:
+        """Show what `head` says, and decide whether the next update may take a short cut."""
+        self._head, self._trail = head, trail
+        self._left, self._index, self._passes = head.left, head.index, head.passes
+        self._moves = head.track.moves
         self.step = head.step()
         self.frame = self.step.frame
         plain = not (
             trail or self._paused or head.finished or head.finishing or head.unsent is not None
         )
         self._rate = self._speed * TICKS_PER_SECOND if plain else math.nan
+        self._is_usual = self._rate == TICKS_PER_SECOND
         if self._on_step is not None:
             self._on_step()

@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from flipsheet.model.animation import Animation, Step
-from flipsheet.model.frame import Frame
 from flipsheet.model.frozen import EMPTY
 from flipsheet.model.sheet import Sheet, find_animation
 
@@ -22,8 +21,18 @@ class Event(NamedTuple):
     data: Mapping[str, Any] = EMPTY
 
 
-# Going on by one step: its index, ticks, step and frame, the events, and the passes completed.
-Move = tuple[int, float, Step, Frame, tuple[Event, ...], int]
+class Move:
+    """Going on by one step, to `index`. `wraps` says whether that begins the cycle again."""
+
+    __slots__ = ("events", "frame", "index", "step", "ticks", "wraps")
+
+    def __init__(self, index: int, step: Step, events: tuple[Event, ...], wraps: bool) -> None:
+        self.index = index
+        self.step = step
+        self.frame = step.frame
+        self.ticks = float(step.ticks)
+        self.events = events
+        self.wraps = wraps
 
 
 class Track:
@@ -72,7 +81,7 @@ class Track:
         if step.choices:
             return None
         events = (self.looped,) * wraps + self.marks(index, index + 1)
-        return index, float(step.ticks), step, step.frame, events, int(wraps)
+        return Move(index, step, events, wraps)
 
 
 _tracks: WeakKeyDictionary[Sheet, dict[tuple[int, bool | None, bool], Track]] = WeakKeyDictionary()

@@ -150,9 +150,8 @@ class Tables:
         for index, (step, move) in enumerate(zip(track.steps, track.moves, strict=True)):
             plain_move = (NONE, 0, 0)
             if move:
-                target, _, _, _, events, wraps = move
-                start = pass_start if wraps else marks[target]
-                plain_move = (base + target, start, start + len(events))
+                start = pass_start if move.wraps else marks[move.index]
+                plain_move = (base + move.index, start, start + len(move.events))
             self._node_rows.append(
                 (
                     *(number, step.ticks, track.starts[index], marks[index], marks[index + 1]),
