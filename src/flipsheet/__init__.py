@@ -1,13 +1,6 @@
 """Data-driven 2D sprite animation: many formats in, one exact player, any engine out."""
 
-from typing import TYPE_CHECKING as _TYPE_CHECKING
-
-from flipsheet.model.animation import Animation, Mark, Step
-from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
-from flipsheet.model.frame import Box, Frame, Texture
-from flipsheet.model.sheet import Look, Sheet
-from flipsheet.playback.player import Player
-from flipsheet.playback.track import Event
+import typing as _typing
 
 __version__ = "1.0.0"
 
@@ -33,33 +26,45 @@ __all__ = [
     "save",
 ]
 
-if _TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from flipsheet.library.cache import Library
     from flipsheet.library.loading import load, loads
     from flipsheet.library.saving import save
+    from flipsheet.model.animation import Animation, Mark, Step
+    from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+    from flipsheet.model.frame import Box, Frame, Texture
+    from flipsheet.model.sheet import Look, Sheet
     from flipsheet.playback.crowd.crowd import Crowd, CrowdMember
     from flipsheet.playback.crowd.events import CrowdEvents
+    from flipsheet.playback.player import Player
+    from flipsheet.playback.track import Event
 else:
 
     def __getattr__(name: str) -> object:
-        """Import the heavy parts on first use; by plain statements, which a freezer can follow."""
-        if name == "Library":
-            from flipsheet.library import cache
-
-            return cache.Library
-        if name in ("load", "loads"):
-            from flipsheet.library import loading
-
-            return getattr(loading, name)
-        if name == "save":
-            from flipsheet.library import saving
-
-            return saving.save
-        if name in ("Crowd", "CrowdEvents", "CrowdMember"):
-            from flipsheet.playback.crowd import crowd
-
-            return getattr(crowd, name)
-        raise AttributeError(f"module 'flipsheet' has no attribute {name!r}")
+        """Import each part on first use; by plain statements, which a freezer can follow."""
+        match name:
+            case "Animation" | "Mark" | "Step":
+                from flipsheet.model import animation as home
+            case "Box" | "Frame" | "Texture":
+                from flipsheet.model import frame as home
+            case "Look" | "Sheet":
+                from flipsheet.model import sheet as home
+            case "Diagnostic" | "FlipsheetError":
+                from flipsheet.model import diagnostics as home
+            case "Event" | "Player":
+                from flipsheet.playback import player as home
+            case "Crowd" | "CrowdEvents" | "CrowdMember":
+                from flipsheet.playback.crowd import crowd as home
+            case "Library":
+                from flipsheet.library import cache as home
+            case "load" | "loads":
+                from flipsheet.library import loading as home
+            case "save":
+                from flipsheet.library import saving as home
+            case _:
+                raise AttributeError(f"module 'flipsheet' has no attribute {name!r}")
+        globals()[name] = getattr(home, name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -55,7 +55,7 @@ def test_numbered_frames_survive_a_second_conversion_as_they_are(tmp_path, forma
 @each_format
 def test_an_animation_whose_name_cannot_be_written_is_reported(tmp_path, format):
     sheet, losses = converted(sheet_of(animation("a\0b", "AB")), tmp_path, format)
-    assert (list(sheet.animations), [loss.animation for loss in losses]) == ([], ["a\0b"])
+    assert (list(sheet.animations), {loss.animation for loss in losses}) == ([], {"a\0b"})
 
 
 def test_libgdx_names_never_become_syntax(tmp_path):

@@ -14,18 +14,10 @@ from flipsheet.images import frame_image
 
 from support.files import toml, write
 from support.pictures import visible
+from support.samples import WRITTEN
 from support.sheets import FRAMES, animation, sheet_of, steps
 
-TIMED = {
-    "flipsheet": ".toml",
-    "sfml": ".txt",
-    "dabsic": ".dab",
-    "lapin-ini": ".ini",
-    "cocos2d": ".plist",
-    "aseprite-json": ".json",
-    "godot": ".tres",
-}
-SUFFIXES = TIMED | {"texturepacker": ".json", "sparrow": ".xml", "libgdx": ".atlas"}
+TIMED = [name for name in WRITTEN if name not in ("texturepacker", "sparrow", "libgdx")]
 AWKWARD = [
     'say "hi"',
     "two\nlines",
@@ -42,7 +34,7 @@ AWKWARD = [
 @pytest.fixture
 def via(tmp_path):
     def save_and_load(sheet, format):
-        path = tmp_path / format / f"hero{SUFFIXES[format]}"
+        path = tmp_path / format / f"hero{WRITTEN[format]}"
         losses = flipsheet.save(sheet, path, format)
         return flipsheet.load(path, root=path.parent, strict=True), losses
 
@@ -101,7 +93,7 @@ def test_a_loss_is_reported_under_its_animation(via, format, original, loss):
     assert any(each.animation == "it" and loss in each.message for each in losses), losses
 
 
-@pytest.mark.parametrize("format", SUFFIXES)
+@pytest.mark.parametrize("format", WRITTEN)
 def test_names_never_become_syntax(via, format):
     frames = {
         name: replace(frame, name=name)
@@ -122,7 +114,7 @@ def test_the_same_input_gives_the_same_bytes(tmp_path):
     hero = Path(__file__).parents[2] / "examples" / "hero" / "hero.toml"
     program = (
         "import flipsheet, sys\n"
-        f"for format, suffix in {SUFFIXES}.items():\n"
+        f"for format, suffix in {WRITTEN}.items():\n"
         "    flipsheet.save(flipsheet.load(sys.argv[1]), f'{sys.argv[2]}/{format}{suffix}', format)"
     )
     for seed in "12":
@@ -130,7 +122,7 @@ def test_the_same_input_gives_the_same_bytes(tmp_path):
         subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
     first, second = ({p.name: p.read_bytes() for p in (tmp_path / s).iterdir()} for s in "12")
     assert first == second
-    assert len(first) >= 2 * len(SUFFIXES)
+    assert len(first) >= 2 * len(WRITTEN)
 
 
 def test_frames_and_successors_that_a_later_source_hides_are_kept(via, tmp_path):

@@ -136,5 +136,5 @@ def sheets(draw):
         by_name,
         {name: draw(animations(name, frame, any_name)) for name in played},
         draw(any_name),
-        look=draw(looks) if played else Look(),  # A look belongs to the sprite that plays them.
+        look=draw(looks),
     )

@@ -27,11 +27,6 @@ def texture_image(texture: Texture) -> Image.Image:
     return image
 
 
-def raw_texture(path: str, image: Image.Image) -> Texture:
-    """A texture for RGBA pixels that were drawn, not read from an image file."""
-    return Texture(path, image.tobytes(), raw_size=image.size)
-
-
 def check_pixels(size: Size, path: str | None, what: str = "the image") -> None:
     """Refuse a picture past the limit, before any memory is spent on it."""
     width, height = size

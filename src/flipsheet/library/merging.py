@@ -13,7 +13,7 @@ from flipsheet.model.frame import Frame
 from flipsheet.model.sheet import Look, Sheet
 
 _MOST_NAMES_LISTED = 5
-_MOST_HINTS = 20
+_MOST_ERRORS = 20
 
 
 @dataclass(slots=True)
@@ -54,6 +54,7 @@ def merge(parts: Sequence[Part], among: Sequence[Part] | None = None) -> Sheet:
     animations = {name: each for part in parts for name, each in part.animations.items()}
     animated = [part.reading.contents for part in parts if part.animations]
     chooser = next((contents for contents in animated if contents.initial in animations), None)
+    lead = chooser or next(iter(animated or [part.reading.contents for part in parts]), None)
     return Sheet(
         {name: frame for part in parts for name, frame in part.reading.contents.frames.items()},
         animations,
@@ -61,7 +62,7 @@ def merge(parts: Sequence[Part], among: Sequence[Part] | None = None) -> Sheet:
         warnings=tuple(
             dict.fromkeys(each for part in parts for each in part.warnings + part.errors)
         ),
-        look=(chooser or animated[0]).look if animated else Look(),
+        look=lead.look if lead else Look(),
         files=tuple(dict.fromkeys(path for part in parts for path in part.reading.files)),
         _by_source={part.reading.key: part.animations for part in among or parts},
     )
@@ -112,7 +113,7 @@ def _checked_successor(part: Part, definition: Definition, names: Mapping[str, N
     name = definition.animation.next
     if name is None or name in names:
         return name
-    if len(part.errors) < _MOST_HINTS:
+    if len(part.errors) < _MOST_ERRORS:
         place = definition.next_place or definition.place
         key = definition.next_place.label if definition.next_place else '"next"'
         hint = did_you_mean(name, names)

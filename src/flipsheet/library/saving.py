@@ -59,7 +59,7 @@ def prepare(
     """Make the files in memory. With `layout`, the frames are packed anew."""
     if godot_version not in (3, 4):
         raise ValueError(f"godot_version must be 3 or 4, not {godot_version!r}")
-    name, write = writer_for(format, path.suffix)
+    name, writer = writer_for(format, path.suffix)
     whole, original_names = standalone(present(sheet))
     if not whole.frames:
         raise FlipsheetError(Diagnostic("there are no frames to write", str(path)))
@@ -72,7 +72,7 @@ def prepare(
         would_replace_input=lambda name, data: inputs.would_change(path.parent / name, data),
         original_names=original_names,
     )
-    write(export)
+    writer.write(export)
     losses = [replace(loss, path=str(path)) for loss in dict.fromkeys(export.losses)]
     if strict and losses:
         raise FlipsheetError(*losses)

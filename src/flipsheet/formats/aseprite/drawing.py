@@ -14,7 +14,6 @@ from flipsheet.formats.aseprite.blending import (
     mode_in_grayscale,
     times,
 )
-from flipsheet.formats.aseprite.bounds import BLENDED_PIXELS
 from flipsheet.formats.aseprite.sprite import GRAYSCALE, INDEXED, Cel, Layer, Sprite, SpriteFrame
 from flipsheet.formats.aseprite.unpacking import Unpacker
 from flipsheet.formats.reading.report import Line
@@ -79,7 +78,8 @@ def draw_frames(sprite: Sprite, layers: Collection[Layer], place: Line) -> list[
     )
     cels = [pair for recipe in recipes for pair in recipe.cels]
     place.spend(
-        BLENDED_PIXELS, sum(max(area.pixel_count, _LEAST_PIXELS_OF_A_CEL) for _, area in cels)
+        limits.BLENDED_PIXELS,
+        sum(max(area.pixel_count, _LEAST_PIXELS_OF_A_CEL) for _, area in cels),
     )
     clear = sprite.transparent_index if sprite.color_mode == INDEXED else 0
     unpacker = Unpacker((cel.art for cel, _ in cels), clear, place)

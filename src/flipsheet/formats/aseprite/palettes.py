@@ -1,7 +1,7 @@
 """Applies palette chunks. A palette is RGBA bytes, of the 256 colours that a pixel can name."""
 
-from flipsheet.formats.aseprite.bounds import PARTS
 from flipsheet.formats.aseprite.cursor import Cursor
+from flipsheet.model import limits
 
 _MOST_COLORS = 256
 _BLACK = b"\0\0\0\xff"
@@ -27,7 +27,7 @@ def apply_chunk(palette: bytes, chunk: Cursor) -> bytes:
 def apply_old_chunk(palette: bytes, chunk: Cursor, *, six_bits: bool) -> bytes:
     first = 0
     for _ in range(chunk.integer("H")):
-        chunk.place.spend(PARTS)
+        chunk.place.spend(limits.ASEPRITE_PARTS)
         skip, count = chunk.fields("BB")
         first += skip
         levels = bytes(chunk.take(3 * (count or _MOST_COLORS)))

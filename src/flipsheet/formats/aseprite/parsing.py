@@ -1,7 +1,6 @@
 """The bytes of an Aseprite file to a Sprite."""
 
 from flipsheet.formats.aseprite import palettes
-from flipsheet.formats.aseprite.bounds import PARTS
 from flipsheet.formats.aseprite.cursor import Cursor
 from flipsheet.formats.aseprite.sprite import (
     GRAYSCALE,
@@ -81,7 +80,7 @@ class _Parser:
             raise self._place.error(f"{label} does not start as a frame must; the file is damaged")
         frame = self._file.part(size - 16, label)
         count = max(short_count, long_count) if short_count == 0xFFFF else short_count
-        self._place.spend(PARTS, count)
+        self._place.spend(limits.ASEPRITE_PARTS, count)
         self._cels = {}
         for _ in range(count):
             size, kind = frame.fields("IH")
@@ -119,7 +118,7 @@ class _Parser:
 
     def _count(self, chunk: Cursor, layout: str) -> int:
         count = chunk.integer(layout)
-        self._place.spend(PARTS, count)
+        self._place.spend(limits.ASEPRITE_PARTS, count)
         return count
 
     def _read_palette(self, kind: int, chunk: Cursor) -> None:

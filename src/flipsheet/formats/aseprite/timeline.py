@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from flipsheet.formats.aseprite.bounds import PARTS
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
@@ -95,7 +94,7 @@ def shapes_by_frame(
                 showing[index] = key
                 if not (key.box or key.pivot):
                     del showing[index]
-            place.spend(PARTS, len(showing))
+            place.spend(limits.ASEPRITE_PARTS, len(showing))
             shapes = _shapes([(slices[index], showing[index]) for index in sorted(showing)])
         by_frame[number] = shapes
     return by_frame
@@ -105,7 +104,7 @@ def make_step(
     frame: Frame, ticks: int, shapes: Shapes, cels: Sequence[UserData], place: Place
 ) -> Step:
     """A cel's text is a mark. Properties with no text are the step's own data."""
-    place.spend(PARTS, sum(len(cel.properties) for cel in cels))
+    place.spend(limits.ASEPRITE_PARTS, sum(len(cel.properties) for cel in cels))
     return Step(
         frame,
         ticks,

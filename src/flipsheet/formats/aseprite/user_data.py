@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from flipsheet.formats.aseprite.bounds import PARTS
 from flipsheet.formats.aseprite.cursor import Cursor
 from flipsheet.formats.aseprite.timeline import UserData
 from flipsheet.model import limits
@@ -47,7 +46,7 @@ def read_user_data(chunk: Cursor, extensions: Mapping[int, str]) -> UserData:
 
 
 def _value(chunk: Cursor, kind: int, depth: int) -> Any:
-    chunk.place.spend(PARTS)
+    chunk.place.spend(limits.ASEPRITE_PARTS)
     chunk.place.check(limits.NESTING, depth, "a cel's user data")
     if kind in _SCALARS:
         return chunk.fields(_SCALARS[kind])[0]

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from flipsheet.formats.aseprite.bounds import PARTS
 from flipsheet.formats.aseprite.layers import why_no_layer
 from flipsheet.formats.aseprite.timeline import Shapes, add_animations, make_step, shapes_by_frame
 from flipsheet.formats.aseprite_json.matching import Clip, Listing, match_tags
@@ -63,7 +62,7 @@ def read(source: Source) -> Contents:
             own_shapes = shapes.get(number, Shapes())
             frame = _add_frame(contents, _frame(name, node, texture, own_shapes.pivot), node)
             cels = layers.cels.get(number, ())
-            meta.spend(PARTS, len(cels))
+            meta.spend(limits.ASEPRITE_PARTS, len(cels))
             user_data = [data for owner, data in cels if layer in (None, owner)]
             steps[index] = make_step(frame, _ticks(node, source), own_shapes, user_data, meta)
 

@@ -13,8 +13,6 @@ from flipsheet.model.diagnostics import FlipsheetError, quoted
 GAP = r"(?:\s++|;[^\n]*+)*+"
 """Space and comments."""
 
-_SECTIONS = limits.Limit(100_000, "sections")
-_VALUES = limits.Limit(1_000_000, "values outside packed arrays")
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _TOKEN = re.compile(
@@ -86,7 +84,7 @@ class _Parser:
     def sections(self) -> list[Section]:
         sections = []
         while self._token:
-            self._file.spend(_SECTIONS)
+            self._file.spend(limits.GODOT_SECTIONS)
             start = self._start
             self._expect("[")
             tag = self._word()
@@ -115,7 +113,7 @@ class _Parser:
     def _value(self, depth: int) -> Any:
         if depth > limits.NESTING.most:
             raise self._error(f"this value is past {limits.NESTING}")
-        self._file.spend(_VALUES)
+        self._file.spend(limits.GODOT_VALUES)
         kind, token = self._kind, self._token
         if kind == "sign" and token not in ("[", "{"):
             raise self._unexpected("a value")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from flipsheet.formats.godot.resources import Resource
 from flipsheet.formats.godot.syntax import Call, arguments_of
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.textures import shared_texture
+from flipsheet.formats.reading.textures import image_size, shared_texture
 from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
@@ -71,12 +71,7 @@ class TextureCutter:
 
 
 def _whole(texture: Texture) -> Frame:
-    size = texture.raw_size or (1, 1)  # A missing image has been reported already.
-    if texture.data and not texture.raw_size:
-        from flipsheet.images.decoding import opened_image
-
-        with opened_image(texture.data, texture.path) as image:
-            size = image.size
+    size = image_size(texture) if texture.data else (1, 1)  # A missing one is reported already.
     return Frame("", texture, (0, 0, *size), size)
 
 

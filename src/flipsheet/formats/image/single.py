@@ -14,7 +14,7 @@ def read_file(source: Source) -> Contents:
     name = source.location.name if source.location else source.stem
     if film.length > 1:
         return gather({name: film}, source)
-    contents, place = Contents(), source.at()
+    contents, place = Contents(is_still=True), source.at()
     texture = shared_texture(source.path, source.data)
     frame = contents.add_frame(Frame(name, texture, (0, 0, *film.size), film.size), place)
     contents.add_animation(Animation(source.stem, (Step(frame, source.default_ticks),)), place)

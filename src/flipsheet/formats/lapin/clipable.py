@@ -8,6 +8,7 @@ from flipsheet.formats.lapin.files import path_meant, search_path
 from flipsheet.formats.lapin.values import Text
 from flipsheet.formats.reading.report import Place
 from flipsheet.formats.reading.source import Source
+from flipsheet.formats.reading.textures import image_size
 from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
@@ -46,30 +47,28 @@ class Cutter:
 def read_cutter(root: Node, source: Source) -> Cutter:
     texture = _texture(fields.single(root["RessourceFile"]), source)
 
-    def image_size() -> Size:
+    def whole_size() -> Size:
         if not texture.data and source.report.errors:
             raise FlipsheetError(source.report.errors[-1])  # It is missing; once is enough.
-        from flipsheet.images.decoding import texture_image
-
-        return texture_image(texture).size
+        return image_size(texture)
 
     clip = root.optional("Clip", {})
     fields.warn_of_typos(clip, _CLIP_KEYS)
     if "Size" not in clip and "Split" not in clip:
         clip.warn('"Clip.Size" is missing, so each frame is as large as the whole image')
-    size = list(fields.whole_pixels(clip["Size"], least=1) if "Size" in clip else image_size())
+    size = list(fields.whole_pixels(clip["Size"], least=1) if "Size" in clip else whole_size())
     for axis, node in enumerate(fields.listed(clip.optional("Split", 0), 2)):
         if count := fields.whole(node, least=0):
-            size[axis] = image_size()[axis] // count
+            size[axis] = whole_size()[axis] // count
             if not size[axis]:
                 raise node.error(f"{node.label} splits the image into less than a pixel")
 
     # A fraction is of the whole image, and not of the frame.
     x, y = (
-        origin * image_size()[axis] if 0 < origin < 1 else origin
+        origin * whole_size()[axis] if 0 < origin < 1 else origin
         for axis, origin in enumerate(fields.point(root.optional("Origin", (0, 0))))
     )
-    period = image_size() if fields.switch(root, "Mosaic") else None
+    period = whole_size() if fields.switch(root, "Mosaic") else None
     return Cutter(texture, clip.check_size((size[0], size[1])), (x, y), period)
 
 

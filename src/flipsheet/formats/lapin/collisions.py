@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 
 from flipsheet.formats.lapin import fields
-from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.reading.tree import Node
+from flipsheet.model import limits
 from flipsheet.model.frame import Box, Point
 from flipsheet.model.frozen import EMPTY, FrozenDict
 
@@ -31,7 +31,9 @@ class CollisionGroups:
 def _read_group(group: Node) -> Boxes:
     boxes: dict[str, list[Box]] = {}
     for shape in group.elements() if group.is_list else [group]:
-        shape.spend(VALUES, 4)  # References can make far more shapes than the file has text for.
+        shape.spend(
+            limits.LAPIN_VALUES, 4
+        )  # References can make far more shapes than the file has text for.
         if not shape.is_table or "Type" not in shape:
             raise shape.error(
                 f'"Type" is missing from {shape.label}; in Dabsic, write "[ Type" with its space'

@@ -6,9 +6,9 @@ from flipsheet.formats.lapin.directives import DIRECTIVE, parse_directive, parse
 from flipsheet.formats.lapin.entries import Entry
 from flipsheet.formats.lapin.expressions import ExpressionParser
 from flipsheet.formats.lapin.files import DefinitionFile
-from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.lapin.scanner import NAME, NAME_CHARACTER, Scanner
 from flipsheet.formats.reading.report import Line
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 
 _GAP = re.compile(r"(?:\s++|'[^\n]*+|\[\*.*?\*\])*+", re.DOTALL)
@@ -51,7 +51,7 @@ class DabsicParser:
         if scanner.skip() == "=":
             self._assignment(scope)
         while (character := scanner.skip()) not in ("", "]"):
-            scanner.here().spend(VALUES)
+            scanner.here().spend(limits.LAPIN_VALUES)
             if character in _CLOSING:
                 self._block(scope, character)
             elif character == "@":
@@ -96,7 +96,7 @@ class DabsicParser:
         depth = 1
         for bracket in _BRACKETS[opening].finditer(scanner.text, scanner.position):
             depth += 1 if bracket[0] == opening else -1
-            place.spend(VALUES)
+            place.spend(limits.LAPIN_VALUES)
             if depth == 0:
                 scanner.position = bracket.end()
                 return

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.lapin.values import Value
 from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
@@ -29,7 +28,7 @@ class Entry(Place):
         self.fields: dict[str, Entry] | None = None
         self.items: list[Entry] | None = None
         self._folded: dict[str, Entry] | None = None
-        origin.spend(VALUES)
+        origin.spend(limits.LAPIN_VALUES)
         origin.check(limits.NESTING, self.depth, "this file")
 
     def locate(self) -> tuple[str, int | None]:
@@ -74,7 +73,7 @@ class Entry(Place):
 
     def item(self, index: int, origin: Place) -> Entry:
         """The item at `index`, made if need be, with any that are lacking before it."""
-        origin.check(VALUES, index, "this index")
+        origin.check(limits.LAPIN_VALUES, index, "this index")
         while self.items is None or len(self.items) <= index:
             self.append(origin)
         return self.items[index]

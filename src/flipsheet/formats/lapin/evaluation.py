@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from flipsheet.formats.lapin.entries import Entry
-from flipsheet.formats.lapin.limits import JOINED_TEXT, OPERATIONS
 from flipsheet.formats.lapin.values import Reference, Run, Text, Value
 from flipsheet.formats.reading.tree import Address, Node, Tree
 from flipsheet.model import limits
@@ -84,7 +83,7 @@ class Evaluator:
 
     def evaluate(self, value: Value, entry: Entry) -> Any:
         """The result of an expression that is written in `entry`."""
-        entry.spend(OPERATIONS)
+        entry.spend(limits.OPERATIONS)
         if isinstance(value, Reference):
             found = self._find(value, entry)
             if found.value is None:
@@ -128,7 +127,7 @@ class Evaluator:
     def _find(self, reference: Reference, entry: Entry) -> Entry:
         found = reference.start or self._holder(str(reference.path[0]), entry)
         for part in reference.path:
-            entry.spend(OPERATIONS)
+            entry.spend(limits.OPERATIONS)
             found = self._target(found)
             key = part if isinstance(part, str) else self._index(part.value, entry)
             if (member := _member(found, key)) is None:
@@ -200,7 +199,7 @@ def _join(values: list[Any], entry: Entry) -> Text:
                 raise entry.error(f'the "#" in {_label(entry)} joins text, not {_kind(value)}')
             value = f"{_number(value, entry):.15g}"
         texts.append(value if isinstance(value, Text) else Text(value))
-        entry.spend(JOINED_TEXT, len(texts[-1].typed))
+        entry.spend(limits.JOINED_TEXT, len(texts[-1].typed))
     typed = "".join(text.typed for text in texts)
     entry.check(limits.NAME_LENGTH, len(typed), _label(entry))
     return Text("".join(texts), typed, texts[0].folders, texts[0].anchored)

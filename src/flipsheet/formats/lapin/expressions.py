@@ -3,7 +3,6 @@
 import re
 
 from flipsheet.formats.lapin.files import DefinitionFile
-from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.lapin.scanner import NAME, NAME_CHARACTER, Scanner
 from flipsheet.formats.lapin.values import Index, Reference, Run, Value
 from flipsheet.model import limits
@@ -27,7 +26,7 @@ class ExpressionParser:
     def parse(self) -> Value:
         operands, operators = [self._operand()], []
         while operator := self._scanner.take(_OPERATOR):
-            self._scanner.here().spend(VALUES)
+            self._scanner.here().spend(limits.LAPIN_VALUES)
             operators.append(operator[1])
             operands.append(self._operand())
         return _group(operands, operators)
@@ -51,7 +50,7 @@ class ExpressionParser:
 
     def _enclosed(self, closing: str) -> Value:
         scanner = self._scanner
-        scanner.here().spend(VALUES)
+        scanner.here().spend(limits.LAPIN_VALUES)
         with self._file.deeper(scanner.here()):
             value = self.parse()
         scanner.skip()
@@ -77,7 +76,7 @@ class ExpressionParser:
                 path.append(Index(self._enclosed("]")))
             else:
                 break
-            scanner.here().spend(VALUES)
+            scanner.here().spend(limits.LAPIN_VALUES)
         scanner.here().check(limits.NAME_LENGTH, scanner.position - begin, "this reference")
         return Reference(start, tuple(path), scanner.text[begin : scanner.position])
 

@@ -2,12 +2,9 @@
 
 import math
 from collections.abc import Collection
-from itertools import islice
 
 from flipsheet.formats.lapin.evaluation import BARE
 from flipsheet.formats.reading.tree import Node
-
-_MOST_KEYS_SEARCHED_FOR_TYPOS = 100
 
 
 def listed(node: Node, most: int) -> list[Node]:
@@ -70,6 +67,6 @@ def warn_of_typos(scope: Node, known: Collection[str]) -> None:
     """Like `Node.warn_of_typos`, without working out the values of keys that nobody reads."""
     if not scope.is_table:
         raise scope.expected("a scope of fields")
-    keys = dict.fromkeys(islice(scope.value, _MOST_KEYS_SEARCHED_FOR_TYPOS))
+    keys = dict.fromkeys(scope.value)
     names = Node(scope.tree, keys, scope.parent, scope.key, scope.animation)
     names.ignoring_case().warn_of_typos(known)

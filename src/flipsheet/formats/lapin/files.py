@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from flipsheet.formats.lapin.entries import Entry
-from flipsheet.formats.lapin.limits import SEARCH_FOLDERS
 from flipsheet.formats.lapin.values import Text
 from flipsheet.formats.reading.files import Location
 from flipsheet.formats.reading.report import Place
@@ -51,7 +50,7 @@ class DefinitionFile:
 
     def add_path(self, name: str, place: Place) -> None:
         place.spend(limits.INSERTS)
-        place.check(SEARCH_FOLDERS, len(self.folders) + 1, "this file")
+        place.check(limits.SEARCH_FOLDERS, len(self.folders) + 1, "this file")
         if folder := self._folder_named(name):
             self.folders = (folder, *self.folders)
         else:

@@ -6,9 +6,9 @@ from flipsheet.formats.lapin.directives import DIRECTIVE, parse_directive, parse
 from flipsheet.formats.lapin.entries import Entry
 from flipsheet.formats.lapin.expressions import BOOLEANS, ExpressionParser
 from flipsheet.formats.lapin.files import DefinitionFile
-from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.lapin.scanner import NAME_CHARACTER, Scanner
 from flipsheet.formats.lapin.values import Text, Value
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 
 _GAP = re.compile(r"(?:\s++|#/.*?/#|(?:#(?!/)|;)[^\n]*+)*+", re.DOTALL)
@@ -60,7 +60,7 @@ class IniParser:
         scanner = self._scanner
         place = scanner.here()
         while True:
-            place.spend(VALUES)
+            place.spend(limits.LAPIN_VALUES)
             if not (name := scanner.take(_NAME)):
                 raise scanner.expected("a name")
             following = scanner.text[scanner.position : scanner.position + 1]

@@ -6,10 +6,10 @@ from flipsheet.formats.lapin.entries import Entry
 from flipsheet.formats.lapin.evaluation import root_node
 from flipsheet.formats.lapin.files import DefinitionFile
 from flipsheet.formats.lapin.ini_parser import IniParser
-from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.lapin.values import Text
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.tree import Node
+from flipsheet.model import limits
 
 _UNREAD_SYNTAXES = ("csv", "lisp", "lua", "xml")
 # What JSON made of the backslashes in a Windows path.
@@ -48,7 +48,7 @@ def _copy_json(node: Node, entry: Entry, file: DefinitionFile) -> None:
         return
     entry.clear(node)
     if node.is_list:
-        file.source.at().check(VALUES, len(node.value), node.label)
+        file.source.at().check(limits.LAPIN_VALUES, len(node.value), node.label)
         entry.items = []
         for item in node.elements():
             _copy_json(item, entry.append(item), file)

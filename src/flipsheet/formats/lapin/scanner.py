@@ -2,12 +2,12 @@
 
 import re
 
-from flipsheet.formats.lapin.limits import VALUES
 from flipsheet.formats.lapin.values import Text
 from flipsheet.formats.reading.files import Location
 from flipsheet.formats.reading.report import Line
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.text import plain_spaces, syntax_hint
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 
 # Beyond ASCII, all but spaces and curly quotes: `\w` would leave out combining accents.
@@ -105,7 +105,7 @@ class Scanner:
         anchor, typed, closing = match.groups()
         if not closing:
             raise self.error('this string has no closing "', place)
-        place.spend(VALUES, typed.count("\\"))
+        place.spend(limits.LAPIN_VALUES, typed.count("\\"))
         self.position = match.end()
         # A missing quote shows only later. Its sign is a string that a word follows at once.
         if "\n" in typed and not self._runaway and self.sees(_GLUED):

@@ -25,7 +25,6 @@ _ANIMATION_KEYS = (
     *("Frame", "Position", "Frequency", "Intertile", "Browsing", "FramePlay", "Collision"),
     *("RepeatAnimation", "AnimationPlay", "NextAnimation", "Loop"),
 )
-_MOST_ANIMATIONS_SEARCHED_FOR_TYPOS = 200
 _BROWSINGS = {word: word for word in ("LeftToRight", "RightToLeft", "BackAndForth", "Random")}
 
 
@@ -67,10 +66,9 @@ def read_sprite(source: Source, syntax: str) -> Contents:
         _gap(root, (0, 0)),
         uses_loop=any("Loop" in table for table in tables),
     )
-    for index, (name, scope) in enumerate(scopes.items()):
+    for name, scope in scopes.items():
         with source.report.attempt():
-            if index < _MOST_ANIMATIONS_SEARCHED_FOR_TYPOS:
-                fields.warn_of_typos(scope, _ANIMATION_KEYS)
+            fields.warn_of_typos(scope, _ANIMATION_KEYS)
             _add_animation(name, scope, sprite, contents)
     return contents
 

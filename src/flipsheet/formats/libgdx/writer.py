@@ -2,9 +2,9 @@
 
 import re
 
-from flipsheet.formats.sparrow.sequences import frames_with_sequences
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.sequences import frames_with_sequences
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame, Size
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flipsheet.formats.native import keys, values
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
+from flipsheet.formats.reading.textures import image_size
 from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
@@ -147,7 +148,9 @@ def _axis(grid: Node, texture: Texture, index: int) -> _Axis:
     if size and count_key in grid:
         return _Axis(cells, values.size(size)[index], margin, spacing)
 
-    length = _image_length(texture, index, grid)
+    if not texture.data:
+        raise grid.error('without its image, [grid] needs all of "size", "columns" and "rows"')
+    length = image_size(texture)[index]
     image = f"the image is {length} pixels {side}"
     if size is None:
         cell, left_over = divmod(length - 2 * margin - (cells - 1) * spacing, cells)
@@ -166,12 +169,3 @@ def _axis(grid: Node, texture: Texture, index: int) -> _Axis:
             f" if that is right, say {count_key} = {cells}"
         )
     return _Axis(cells, cell, margin, spacing)
-
-
-def _image_length(texture: Texture, index: int, grid: Node) -> int:
-    if not texture.data:
-        raise grid.error('without its image, [grid] needs all of "size", "columns" and "rows"')
-    from flipsheet.images.decoding import opened_image
-
-    with opened_image(texture.data, texture.path) as image:
-        return image.size[index]

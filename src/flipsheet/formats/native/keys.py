@@ -38,7 +38,6 @@ _OUR_WORD = {
     "reverse": "direction",
     "bounce": "direction",
 }
-_MOST_HINTS = 50
 
 
 def check_keys(table: Node, known: Sequence[str]) -> None:
@@ -62,7 +61,7 @@ def only_one(table: Node, *keys: str) -> Node | None:
 
 
 def _hint(key: str, known: Sequence[str], table: Node) -> str:
-    if len(table.report.warnings) > _MOST_HINTS:
+    if not table.report.may_search(known):
         return ""
     if known is ANIMATION and key in ("events", "event"):
         return '; an event belongs to one frame, as in at.2.events = "step"'

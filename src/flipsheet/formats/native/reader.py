@@ -81,12 +81,14 @@ def read(source: Source) -> Contents:
     if initial := root.get("initial"):
         contents.initial = initial.text()
 
+    frames = contents.frames  # If `bind` held `contents`, old images would wait for the collector.
+
     def bind(everywhere: FrameIndex) -> list[Definition]:
         inherited = sources.definitions(everywhere)
         if "animations" not in root and "source" not in root:
-            numbered = numbered_animations(contents.frames, ticks, source.stem)
+            numbered = numbered_animations(frames, ticks, source.stem)
             inherited = {each.name: Definition(each, root) for each in numbered}
-        selector = Selector(contents.frames, everywhere, grid)
+        selector = Selector(frames, everywhere, grid)
         return _definitions(root, Compiler(selector, inherited, ticks, cutter.pivot))
 
     # A bare atlas leaves its numbered frames to the rule for all atlases.

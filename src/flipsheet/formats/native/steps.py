@@ -8,12 +8,10 @@ from flipsheet.formats.native import keys, values
 from flipsheet.formats.native.free_data import read_data
 from flipsheet.formats.native.selection import Selector, positions
 from flipsheet.formats.reading.tree import Node
+from flipsheet.model import limits
 from flipsheet.model.animation import Mark, Step
 from flipsheet.model.frame import Box
-from flipsheet.model.limits import Limit
 
-# A short line can set many values on many steps.
-_SETTINGS = Limit(2_000_000, "values set on steps")
 _SETTINGS_IN_A_STEP = 4  # What making a step anew costs, beside copying its values.
 
 
@@ -24,7 +22,7 @@ def refine(steps: list[Step], animation: Node, selector: Selector) -> None:
         keys.check_keys(table, keys.STEP)
         chosen: list[int] = []
         for run in positions(text, len(steps), table):
-            table.spend(_SETTINGS, len(run))
+            table.spend(limits.STEP_SETTINGS, len(run))
             chosen += run
         _apply(steps, chosen, table, selector, table.get("events"))
 
@@ -43,7 +41,7 @@ def _apply(
     additions = {field: added for field, added in additions.items() if added}
     shared: dict[str, Any] = {}
     if choices := table.get("choices"):
-        shared["choices"] = tuple(selector.frames(choices, _SETTINGS))
+        shared["choices"] = tuple(selector.frames(choices, limits.STEP_SETTINGS))
     if not (times or pivot or events or additions or shared):
         return
 
@@ -55,7 +53,7 @@ def _apply(
         if events:
             # An empty list takes a source's events away.
             changes["marks"] = step.marks + marks if marks else ()
-        table.spend(_SETTINGS, _SETTINGS_IN_A_STEP + sum(map(len, changes.values())))
+        table.spend(limits.STEP_SETTINGS, _SETTINGS_IN_A_STEP + sum(map(len, changes.values())))
         steps[index] = replace(
             step,
             ticks=times[order] if times else step.ticks,

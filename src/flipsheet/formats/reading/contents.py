@@ -13,8 +13,6 @@ from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Frame, Triangle
 from flipsheet.model.sheet import Look
 
-_MOST_HINTS = 20
-
 
 @dataclass(frozen=True, slots=True)
 class Definition:
@@ -47,8 +45,7 @@ class FrameIndex:
         known = [self._own, *(each.frames for each in self._others)]
         if not any(known):
             return f"there is no frame named {quoted(name)}; load its atlas along with this file"
-        # Each hint is a search, and a file without its atlas misses every frame.
-        hinted = len(place.report.warnings) < _MOST_HINTS
+        hinted = all(map(place.report.may_search, known))
         hint = did_you_mean(name, (each for frames in known for each in frames)) if hinted else ""
         return f"there is no frame named {quoted(name)}{hint}"
 

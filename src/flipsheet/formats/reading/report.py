@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 
 from flipsheet.model import limits
@@ -15,6 +15,7 @@ from flipsheet.model.time import to_ticks
 # Past these, more of the same helps nobody, and each costs time.
 _MOST_ERRORS = 50
 _MOST_WARNINGS = 1_000
+_MOST_NAMES_COMPARED = 30_000
 
 
 class UnknownFormatError(FlipsheetError):
@@ -28,6 +29,12 @@ class Report:
         self.warnings: list[Diagnostic] = []
         self.errors: list[Diagnostic] = []
         self.spent: dict[Limit, int] = {}
+        self._names_compared = 0
+
+    def may_search(self, known: Sized) -> bool:
+        """Whether there is still time to look among `known` for a near match."""
+        self._names_compared += len(known)
+        return self._names_compared - len(known) < _MOST_NAMES_COMPARED
 
     @property
     def is_full(self) -> bool:
@@ -50,7 +57,7 @@ class Report:
             self.errors += error.errors
 
     def take_warnings(self) -> list[Diagnostic]:
-        taken, self.warnings = self.warnings, []
+        taken, self.warnings, self._names_compared = self.warnings, [], 0
         return list(dict.fromkeys(taken))
 
     @contextmanager

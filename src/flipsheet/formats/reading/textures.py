@@ -1,5 +1,6 @@
 """Finds a source's images, and makes one Texture of each."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakValueDictionary
@@ -12,8 +13,11 @@ from flipsheet.formats.reading.search import (
     warn_of_departure,
     why_missing,
 )
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Color, Size, Texture
+
+_PNG_SIZE = re.compile(rb"\x89PNG.{8}IHDR(....)(....)", re.DOTALL)
 
 _alive: WeakValueDictionary[tuple[Any, ...], Texture] = WeakValueDictionary()
 
@@ -28,6 +32,20 @@ def shared_texture(
     """An unchanged image keeps its Texture from load to load, so it is decoded only once."""
     fields = (path, data, raw_size, color_key, premultiplied)
     return _alive.setdefault(fields, Texture(*fields))
+
+
+def image_size(texture: Texture) -> Size:
+    """Without decoding it, and for a PNG without importing Pillow."""
+    if texture.raw_size:
+        return texture.raw_size
+    if header := _PNG_SIZE.match(texture.data):
+        width, height = int.from_bytes(header[1]), int.from_bytes(header[2])
+        if 0 < width * height <= limits.PIXELS.most:
+            return width, height
+    from flipsheet.images.decoding import opened_image
+
+    with opened_image(texture.data, texture.path) as image:
+        return image.size
 
 
 class ImageFinder:

@@ -18,7 +18,6 @@ _Choice = TypeVar("_Choice")
 
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NEAR_ENOUGH_FOR_A_TYPO = 0.8
-_MOST_KEYS_SEARCHED_FOR_TYPOS = 50
 
 
 class RepeatedKeys(dict[str, Any]):
@@ -136,11 +135,10 @@ class Node(Place):
 
     def warn_of_typos(self, known: Collection[str]) -> None:
         """For formats that ignore unknown keys: warn of those that are nearly a `known` one."""
-        unknown = zip(range(_MOST_KEYS_SEARCHED_FOR_TYPOS), self.unknown_keys(known), strict=False)
-        for _, (key, node) in unknown:
-            if not self.report.is_full and (
-                match := near_match(key, known, _NEAR_ENOUGH_FOR_A_TYPO)
-            ):
+        for key, node in self.unknown_keys(known):
+            if not self.report.may_search(known):
+                return
+            if match := near_match(key, known, _NEAR_ENOUGH_FOR_A_TYPO):
                 node.warn(f"unknown key {quoted(key)} is ignored; did you mean {quoted(match)}?")
 
     def _table(self) -> Mapping[str, Any]:

@@ -10,8 +10,12 @@ from flipsheet.formats.reading.report import Line
 from flipsheet.formats.reading.text import line_at, plain_spaces, syntax_hint
 from flipsheet.formats.reading.tree import Node, Tree
 
-_ROOT = re.compile(r"(?:\s+|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>]*>)*+<([A-Za-z_][\w.:-]*)", re.DOTALL)
+_ROOT = re.compile(
+    r"(?:\s+|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>[]*+(?:\[.*?\]\s*+)?>)*+<([A-Za-z_][\w.:-]*)",
+    re.DOTALL,
+)
 _ENTITY = re.compile(r"<!ENTITY", re.IGNORECASE)
+_ATTRIBUTE_VALUE = re.compile(r'(?<=\w=")[^"\n]*+(?="[\s/>])')
 _MENDABLE = re.compile(
     r"(?P<kept><!\[CDATA\[.*?(?:\]\]>|\Z))"
     r"|(?P<comment><!--.*?(?:-->|\Z))"
@@ -77,8 +81,9 @@ class XmlDocument:
 
 
 def _mend(text: str, root: str) -> str:
-    """Drop comments and what follows the root, and escape bare ampersands. Lines stay in place."""
+    """Drop comments and what follows the root, and escape bare & and <. Lines stay in place."""
     text = _MENDABLE.sub(_mend_part, text)
+    text = _ATTRIBUTE_VALUE.sub(lambda value: value[0].replace("<", "&lt;"), text)
     closing = text.find(f"</{root}>")
     nests = text.find(f"<{root}", text.find("<") + 1, max(0, closing)) >= 0
     if nests:

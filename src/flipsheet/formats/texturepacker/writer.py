@@ -7,14 +7,9 @@ from typing import Any
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
 from flipsheet.formats.writing.names import animation_names, frame_names
-from flipsheet.formats.writing.timing import common_beat, repeated, unrolled, without_instants
-from flipsheet.model.animation import Animation, Step
+from flipsheet.formats.writing.timing import even_steps
 from flipsheet.model.frame import Frame, Point
 from flipsheet.model.sheet import Sheet
-from flipsheet.model.time import TICKS_PER_SECOND
-
-# The rate that a file with none is read at.
-_IMPLIED_RATE = "12"
 
 
 def write(export: Export) -> None:
@@ -27,7 +22,7 @@ def write(export: Export) -> None:
 
     animations = {}
     for name, spelling in animation_names(export, _spell).items():
-        steps = _even_steps(export, sheet.animations[name])
+        steps = even_steps(export, sheet.animations[name])
         animations[spelling] = [names[step.frame.name] for step in steps]
         if any(step.pivot != pivots[step.frame.name] for step in steps):
             export.lose("texturepacker cannot hold its own pivot for a frame that it shares", name)
@@ -73,21 +68,6 @@ def _pivots(sheet: Sheet) -> dict[str, Point]:
         name: shown[name].pop() if len(shown[name]) == 1 else frame.pivot
         for name, frame in sheet.frames.items()
     }
-
-
-def _even_steps(export: Export, animation: Animation) -> list[Step]:
-    """The steps at one rate, which the game has to set."""
-    run = unrolled(export, animation)
-    steps = without_instants(run)
-    beat = common_beat(export, animation.name, steps)
-    rate = f"{TICKS_PER_SECOND / beat.ticks:.6g}"
-    if rate != _IMPLIED_RATE or not run.endless:
-        how = "in a loop" if run.endless else "once"
-        export.lose(
-            f"texturepacker cannot hold its timing; play it {how}, at {rate} frames a second",
-            animation.name,
-        )
-    return repeated(steps, beat)
 
 
 def _entry(frame: Frame, pivot: Point | None) -> dict[str, Any]:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from flipsheet.formats.reading.textures import image_size
 from flipsheet.formats.reading.tree import Node
 from flipsheet.formats.tiled.syntax import Picture, Tile, Tileset
 from flipsheet.model import limits
 from flipsheet.model.frame import Color, Rect, Size, Texture
 
 _COLOR = re.compile(r"#?(?:[\da-fA-F]{2})?([\da-fA-F]{6})")
-_PNG_SIZE = re.compile(rb"\x89PNG.{8}IHDR(....)(....)", re.DOTALL)
 
 
 class Cut(NamedTuple):
@@ -75,15 +75,8 @@ def _color(node: Node) -> Color | None:
 
 def _size(texture: Texture, picture: Picture) -> Size:
     """The image's own size; if it is missing, what the tileset remembers."""
-    if header := _PNG_SIZE.match(texture.data):  # Spares the import of Pillow.
-        size = (int.from_bytes(header[1]), int.from_bytes(header[2]))
-    elif texture.data:
-        from flipsheet.images.decoding import opened_image
-
-        with opened_image(texture.data, texture.path) as image:
-            size = image.size
-    elif picture.width and picture.height:
-        size = (picture.width.pixels(), picture.height.pixels())
-    else:
+    if texture.data:
+        return image_size(texture)
+    if not (picture.width and picture.height):
         raise picture.path.error("the tiles cannot be counted without the image")
-    return picture.path.check_size(size, "the image")
+    return picture.path.check_size((picture.width.pixels(), picture.height.pixels()), "the image")

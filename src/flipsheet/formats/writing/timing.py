@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from flipsheet.formats.writing.export import Export
 from flipsheet.model.animation import Animation, Step, bounce, total_ticks
-from flipsheet.model.time import TICKS_PER_MILLISECOND
+from flipsheet.model.time import TICKS_PER_MILLISECOND, TICKS_PER_SECOND
 
 MOST_COPIES = 100
+_IMPLIED_RATE = "12"  # What a file with no rate is read at.
 
 
 class Run(NamedTuple):
@@ -91,6 +92,21 @@ def common_beat(
             name,
         )
     return beat
+
+
+def even_steps(export: Export, animation: Animation) -> list[Step]:
+    """For a format without timing: the steps at one rate, which is reported for the game to set."""
+    run = unrolled(export, animation)
+    steps = without_instants(run)
+    beat = common_beat(export, animation.name, steps)
+    rate = f"{TICKS_PER_SECOND / beat.ticks:.6g}"
+    if rate != _IMPLIED_RATE or not run.endless:
+        how = "in a loop" if run.endless else "once"
+        export.lose(
+            f"{export.format} cannot hold its timing; play it {how}, at {rate} frames a second",
+            animation.name,
+        )
+    return repeated(steps, beat)
 
 
 def repeated(steps: Sequence[Step], beat: Beat) -> list[Step]:

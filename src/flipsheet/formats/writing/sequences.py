@@ -6,14 +6,10 @@ from dataclasses import replace
 from flipsheet.formats.reading.numbered import numbered_groups
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.names import frame_names
-from flipsheet.formats.writing.timing import common_beat, repeated, unrolled, without_instants
+from flipsheet.formats.writing.timing import even_steps
 from flipsheet.model import limits
 from flipsheet.model.frame import Frame
 from flipsheet.model.sheet import Sheet
-from flipsheet.model.time import TICKS_PER_SECOND
-
-# The rate that a file with none is read at.
-_IMPLIED_RATE = "12"
 
 
 def frames_with_sequences(
@@ -27,10 +23,7 @@ def frames_with_sequences(
     frames = {names[name]: frame for name, frame in placed.frames.items()}
     groups = numbered_groups(frames, export.stem)
     for name, animation in placed.animations.items():
-        run = unrolled(export, animation)
-        timed = without_instants(run)
-        beat = common_beat(export, name, timed)
-        steps = repeated(timed, beat)
+        steps = even_steps(export, animation)
         shown = [replace(step.frame, pivot=step.pivot) for step in steps]
         sequence = {pattern.format(name, number): frame for number, frame in enumerate(shown)}
         if groups.get(name) == [names[frame.name] for frame in shown]:
@@ -42,13 +35,6 @@ def frames_with_sequences(
             continue
         if any(frames[names[each.name]].pivot != each.pivot for each in shown if name in groups):
             export.lose(f"{export.format} cannot hold two pivots for one frame", name)
-        rate = f"{TICKS_PER_SECOND / beat.ticks:.6g}"
-        if rate != _IMPLIED_RATE or not run.endless:
-            how = "in a loop" if run.endless else "once"
-            export.lose(
-                f"{export.format} cannot hold its timing; play it {how}, at {rate} frames a second",
-                name,
-            )
     return frames
 
 
