@@ -1,0 +1,1 @@
+"""flipsheet beside its peers, in one process. Run `make bench`."""

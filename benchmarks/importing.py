@@ -1,0 +1,30 @@
+"""Importing, each time in a new interpreter, whose own start is not counted."""
+
+import compileall
+import subprocess
+import sys
+
+import flipsheet
+from benchmarks.timing import ROUNDS, show, target
+
+# The main thread's time, since NumPy's maths library starts threads that spin.
+PROGRAM = "from time import thread_time as now; start = now(); {}; print(now() - start)"
+STATEMENTS = (
+    "import flipsheet",
+    "from flipsheet import Player",
+    "from flipsheet import Player, load",
+    "import numpy",
+)
+
+
+def run() -> None:
+    compileall.compile_dir(flipsheet.__path__[0], quiet=1)  # As an installer would have.
+    times = dict.fromkeys(STATEMENTS, float("inf"))
+    for _ in range(ROUNDS):
+        for statement in STATEMENTS:
+            output = subprocess.check_output([sys.executable, "-c", PROGRAM.format(statement)])
+            times[statement] = min(times[statement], float(output))
+    show("Import", times, "ms")
+    target(
+        "import's time over NumPy's", times["import flipsheet"] / times["import numpy"], most=0.5
+    )

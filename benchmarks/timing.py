@@ -1,0 +1,46 @@
+"""Times rivals fairly, and prints how they compare."""
+
+import gc
+import time
+from collections.abc import Callable, Mapping
+
+ROUNDS = 15
+
+missed: list[str] = []
+
+
+def race(
+    rivals: Mapping[str, Callable[[], object]],
+    rounds: int = ROUNDS,
+    clock: Callable[[], float] = time.process_time,
+) -> dict[str, float]:
+    """Each rival's least CPU seconds. They take turns, so that a busy moment hurts all alike."""
+    best = dict.fromkeys(rivals, float("inf"))
+    for _ in range(rounds):
+        for name, work in rivals.items():
+            gc.collect()
+            start = clock()
+            work()
+            best[name] = min(best[name], clock() - start)
+    return best
+
+
+def show(title: str, seconds: Mapping[str, float], unit: str, per: float = 1) -> None:
+    print(f"\n{title}")
+    for name, each in seconds.items():
+        print(f"  {name:<44}{each / per * {'ns': 1e9, 'ms': 1e3}[unit]:>12,.2f} {unit}")
+
+
+def target(
+    what: str,
+    value: float,
+    *,
+    least: float | None = None,
+    most: float | None = None,
+    unit: str = "x",
+) -> None:
+    met = (least is None or value >= least) and (most is None or value <= most)
+    bound = f"at least {least:g}" if least is not None else f"at most {most:g}"
+    print(f"  {'met   ' if met else 'MISSED'} {what}: {value:,.2f}{unit} ({bound})", flush=True)
+    if not met:
+        missed.append(what)
