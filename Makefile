@@ -1,0 +1,54 @@
+# Each target makes the virtual environment that it needs.
+PYTHON ?= python3
+# One of the benchmark's peers needs Python 3.12 or later.
+BENCH_PYTHON ?= $(or $(shell .ci/find-python 3.12 3.13),$(PYTHON))
+BIN := .venv/bin
+INSTALL := -m pip install --quiet --constraint constraints.txt
+HEADLESS := $(if $(DISPLAY),,$(shell command -v xvfb-run >/dev/null && echo xvfb-run --auto-servernum))
+SETTINGS := pyproject.toml constraints.txt
+
+.PHONY: demo test lint bench fuzz
+
+demo: .venv/core.stamp
+	$(BIN)/flipsheet info examples/hero/hero.dab
+	$(BIN)/flipsheet render examples/hero/hero.txt -a idle -o build/demo/idle.gif --scale 4
+	$(BIN)/flipsheet render examples/hero/hero.dab -a run -o build/demo/run.gif --scale 4
+	$(BIN)/flipsheet render examples/hero/hero.ini -a jump -o build/demo/jump.gif --scale 4 --loop
+	$(BIN)/flipsheet render examples/hero/hero.plist -a attack -o build/demo/attack.gif --scale 4 --loop
+	$(BIN)/flipsheet preview examples/hero/hero.toml --html build/demo/hero.html
+	@echo
+	@echo "Open build/demo/run.gif, or build/demo/hero.html for all of it."
+	@echo "To play: $(BIN)/python examples/game.py"
+
+test: .venv/dev.stamp
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 -q -rs
+
+lint: .venv/dev.stamp
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv-bench/stamp
+	$(HEADLESS) .venv-bench/bin/python -m benchmarks $(ONLY)
+
+fuzz: .venv/dev.stamp
+	$(BIN)/python $(INSTALL) atheris
+	PYTHONPATH=tests $(BIN)/python fuzz/fuzz_readers.py $(ONLY)
+
+.venv/core.stamp: $(SETTINGS)
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python $(INSTALL) --editable ".[pygame]"
+	touch $@
+
+# Some engines have no wheel for some systems. Their tests then skip, and say so.
+.venv/dev.stamp: .venv/core.stamp
+	$(BIN)/python $(INSTALL) --editable ".[dev,pyglet]"
+	-$(BIN)/python $(INSTALL) arcade
+	-$(BIN)/python $(INSTALL) --only-binary sfml sfml
+	touch $@
+
+.venv-bench/stamp: $(SETTINGS)
+	test -x .venv-bench/bin/python || $(BENCH_PYTHON) -m venv .venv-bench
+	.venv-bench/bin/python $(INSTALL) --editable ".[pygame,pyglet,arcade,bench]"
+	touch $@
