@@ -1,8 +1,9 @@
 """Sprites follow a Library, and let go of what it had before."""
 
+import ctypes
 import gc
+import sys
 import weakref
-from pathlib import Path
 
 import pytest
 
@@ -111,13 +112,21 @@ def test_a_crowd_follows_too(stage, hero):
     assert old() is None
 
 
-def resident_megabytes():
+def allocated_megabytes():
+    """What malloc has handed out. The process's size also counts holes, where leaks can hide."""
+    mallinfo = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None
+    if mallinfo is None:
+        pytest.skip("memory is measured with glibc's mallinfo2")
+
+    class Totals(ctypes.Structure):
+        _fields_ = [("fields", ctypes.c_size_t * 10)]
+
     gc.collect()
-    status = Path("/proc/self/status").read_text()
-    return int(status.partition("VmRSS:")[2].split()[0]) / 1024
+    mallinfo.restype = Totals
+    _, _, _, _, mapped, _, _, on_heap, _, _ = mallinfo().fields
+    return (mapped + on_heap) / 2**20
 
 
-@pytest.mark.skipif(not Path("/proc/self/status").exists(), reason="it reads Linux's /proc")
 def test_memory_is_flat_over_a_thousand_new_images(stage, hero):
     """Keeping one copy of each would take 36 MB. Mesa's textures are in this process too."""
     image = noise((8, 8)).resize((96, 96), 0)
@@ -132,7 +141,7 @@ def test_memory_is_flat_over_a_thousand_new_images(stage, hero):
         textures.add(sprite.player.frame.texture)
         screen = stage.shoot()
         if count % 100 == 0:
-            megabytes.append(resident_megabytes())
-    assert megabytes[-1] - megabytes[1] < 10  # The first hundred fill the engine's own pools.
+            megabytes.append(allocated_megabytes())
+    assert megabytes[-1] - megabytes[1] < 5  # The first hundred fill the engine's own pools.
     assert len(textures) == 1
     assert wrong_pixels(screen, expected(on_disk(hero), flip_x=True)) == 0
