@@ -1,6 +1,7 @@
 """Moving, updating and drawing with pygame."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import pygame
@@ -35,6 +36,14 @@ class OurSprite(AnimatedSprite):
         super().__init__(sheet, str(row))
         self.player.seek(phase)
 
+    def update(self, seconds: float) -> None:
+        self.animate(seconds)
+        self.x += self.dx * seconds
+        self.y += self.dy * seconds
+        self.rect.topleft = self.x, self.y
+
+
+class OurSpriteByPosition(OurSprite):
     def update(self, seconds: float) -> None:
         self.animate(seconds)
         self.x += self.dx * seconds
@@ -87,7 +96,8 @@ def run() -> None:
     target("Crowd's time over a ready list's", ours / _best(times, "fblits"), most=1.3)
 
     rivals = {
-        "AnimatedSprite": group(1000, lambda row, phase: OurSprite(sheet, row, phase)),
+        "AnimatedSprite": group(1000, partial(OurSprite, sheet)),
+        "AnimatedSprite, moved by position": group(1000, partial(OurSpriteByPosition, sheet)),
         "tutorial": tutorial(1000, frames),
         "tutorial, RLEACCEL": tutorial(1000, encoded_frames),
     }

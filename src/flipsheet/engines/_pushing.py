@@ -1,4 +1,4 @@
-"""For engines that draw a batch without asking its sprites: each is told when its step changes."""
+"""For engines that draw a batch without calling its sprites: each is told of a new step."""
 
 import weakref
 from typing import Any
@@ -10,7 +10,7 @@ from flipsheet.model.sheet import Sheet
 
 
 class Pushed(Animated):
-    """Has `_restyle` called whenever its player, or a layer's sheet, may show something else."""
+    """Has `_show_step` called whenever its player, or a layer's sheet, may show something else."""
 
     def _watch(self) -> None:
         if not isinstance(self.player._on_step, _Viewers):
@@ -20,8 +20,11 @@ class Pushed(Animated):
             subscribe(self, self._sheet)
 
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
-        self._restyle()
+        self._show_step()
         return []
+
+    def _show_step(self) -> None:
+        self._restyle()
 
 
 class _Viewers:
@@ -41,7 +44,7 @@ class _Viewers:
     def __call__(self) -> None:
         for each in self._sprites:
             if (sprite := each()) is not None:
-                sprite._restyle()
+                sprite._show_step()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy of a player has no sprites."""

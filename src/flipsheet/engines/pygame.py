@@ -11,9 +11,9 @@ from typing import Any
 
 from flipsheet.engines._blitting import CrowdRenderer
 from flipsheet.engines._geometry import Placement
+from flipsheet.engines._pushing import Pushed
 from flipsheet.engines._sprite import Tinted, to_tint
 from flipsheet.engines._surfaces import Shelf, Style, surfaces
-from flipsheet.model.animation import Step
 from flipsheet.model.frame import Color, Point
 from flipsheet.model.live import AnySheet, present
 from flipsheet.playback.player import Player
@@ -21,7 +21,7 @@ from flipsheet.playback.player import Player
 __all__ = ["AnimatedSprite", "CrowdRenderer"]
 
 
-class AnimatedSprite(Tinted, pygame.sprite.Sprite):
+class AnimatedSprite(Tinted, Pushed, pygame.sprite.Sprite):
     """A sprite that plays a sheet's animations, alone or in a Group.
 
     follow: another sprite's player, which makes this one a layer that keeps in step with it.
@@ -30,18 +30,22 @@ class AnimatedSprite(Tinted, pygame.sprite.Sprite):
 
     # Those read in every frame. Python slows all the attributes of an object that has over thirty.
     __slots__ = (
-        "_image",
         "_is_layer",
         "_left",
         "_pivot_x",
         "_pivot_y",
-        "_rect",
         "_shelf",
-        "_shown",
         "_top",
         "events",
+        "image",
         "player",
+        "rect",
     )
+
+    image: pygame.Surface
+    """The frame's whole canvas as it is shown. It is shared, so copy it before changing it."""
+    rect: pygame.Rect
+    """Where `image` goes. Moving it moves the sprite."""
 
     def __init__(
         self,
@@ -59,11 +63,11 @@ class AnimatedSprite(Tinted, pygame.sprite.Sprite):
         self._tint = look.tint
         self._opacity = look.opacity
         self._smooth = look.smooth
-        self._restyle()
-        self._rect = pygame.Rect(0, 0, 0, 0)
+        self.rect = pygame.Rect(0, 0, 0, 0)
         self._left = self._top = 0.5  # From the pivot to the rect, and a half for rounding.
         self.position = look.position
-        self._show()
+        self._restyle()
+        self._watch()
 
     def update(self, seconds: float, *args: Any, **kwargs: Any) -> None:
         """Calls `animate`, so that `Group.update(seconds)` plays every sprite."""
@@ -71,44 +75,21 @@ class AnimatedSprite(Tinted, pygame.sprite.Sprite):
 
     def draw(self, surface: pygame.Surface, offset: Sequence[float] = (0, 0)) -> pygame.Rect:
         """Draw at `position` plus `offset`, and return the area that changed."""
-        image, (x, y) = self.image, self.position
+        x, y = self.position
         corner = floor(x + offset[0] + self._left), floor(y + offset[1] + self._top)
-        return surface.blit(image, corner)
-
-    @property
-    def image(self) -> pygame.Surface:
-        """The frame's whole canvas as it is shown. It is shared, so copy it before changing it."""
-        if self._shown is not self.player.step:
-            self._show()
-        return self._image
-
-    @image.setter
-    def image(self, image: pygame.Surface) -> None:
-        self._show()
-        self._image = image
-
-    @property
-    def rect(self) -> pygame.Rect:
-        """Where `image` goes. Moving it moves the sprite."""
-        if self._shown is not self.player.step:
-            self._show()
-        return self._rect
-
-    @rect.setter
-    def rect(self, rect: pygame.Rect) -> None:
-        self.rect.topleft = rect[0], rect[1]
+        return surface.blit(self.image, corner)
 
     @property
     def position(self) -> Point:
         """Where the pivot goes."""
         x, y = self._pivot_x, self._pivot_y
-        rect = self._rect  # The game may have moved it.
+        rect = self.rect  # The game may have moved it.
         return x + (rect.x - floor(x + self._left)), y + (rect.y - floor(y + self._top))
 
     @position.setter
     def position(self, position: Iterable[float]) -> None:
         x, y = position
-        self._rect.x, self._rect.y = floor(x + self._left), floor(y + self._top)
+        self.rect.topleft = (x + self._left) // 1.0, (y + self._top) // 1.0
         self._pivot_x, self._pivot_y = x, y
 
     @property
@@ -148,20 +129,18 @@ class AnimatedSprite(Tinted, pygame.sprite.Sprite):
             self._flip_x, self._flip_y, scale, self._rotation % 360, color, self._smooth
         )
         self._shelf: Shelf = {}
-        self._shown: Step | None = None
+        self._show_step()
 
-    def _show(self) -> None:
+    def _show_step(self) -> None:
         step = self._step() if self._is_layer else self.player.step
         picture = self._shelf.get((id(step.frame), step.pivot))
         if picture is None:
             sheet = present(self._sheet)
             picture = surfaces.picture(sheet, step, self._style)
             self._shelf = surfaces.shelf(sheet, self._style)
-        self._image, left, top, _ = picture
+        self.image, left, top, _ = picture
         if left + 0.5 != self._left or top + 0.5 != self._top:
             position = self.position
             self._left, self._top = left + 0.5, top + 0.5
             self.position = position
-        self._rect.size = self._image.get_size()
-        # The player's step does not tell a layer's, so a layer looks every time.
-        self._shown = None if self._is_layer else step
+        self.rect.size = self.image.get_size()
