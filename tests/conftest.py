@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["support.engines"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,5 +1,6 @@
 """Pins what version 1 files mean. If one of these fails, users' files have changed meaning."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -109,3 +110,14 @@ def test_choices(sheet):
 def test_events_over_a_source(sheet, name, events):
     marks = [[mark.name for mark in step.marks] for step in sheet.animations[name].steps]
     assert marks == [[], events, [], events, []]
+
+
+def test_a_snapshot(sheet):
+    player = flipsheet.Player(sheet)
+    player.restore(json.loads((FOLDER / "snapshot.json").read_text()))
+    assert (player.animation, player.time, player.next) == ("charge", 0.915, "flicker")
+    shown = []
+    for _ in range(12):
+        player.update(0.05)
+        shown.append(player.frame.name.removeprefix("cells_"))
+    assert " ".join(shown) == "2 3 3 2 1 4 4 4 alias 1 1 plain"

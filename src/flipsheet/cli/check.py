@@ -15,7 +15,7 @@ from flipsheet.model.diagnostics import Diagnostic
 def check(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE_OR_FOLDER...", help="What to check.", readable=False),
+        typer.Argument(metavar="FILE_OR_FOLDER", help="What to check.", readable=False),
     ],
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     json: options.Json = False,

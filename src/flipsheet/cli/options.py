@@ -33,7 +33,7 @@ def _loading(name: str, help: str, **settings: Any) -> Any:
 
 Sources = Annotated[
     list[Path],
-    typer.Argument(metavar="SOURCE...", help="Files to load and merge.", readable=False),
+    typer.Argument(metavar="SOURCE", help="Files to load and merge.", readable=False),
 ]
 Image = Annotated[Path | None, _loading("--image", "Use this image, not the one the file names.")]
 Format = Annotated[

@@ -17,7 +17,7 @@ def pack(
     sources: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FOLDER_OR_SOURCE...", help="Folders of frames, or any sheets.", readable=False
+            metavar="FOLDER_OR_SOURCE", help="Folders of frames, or any sheets.", readable=False
         ),
     ],
     output: Annotated[

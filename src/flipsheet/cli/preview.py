@@ -21,7 +21,7 @@ def preview(
     sources: Annotated[
         list[Path],
         typer.Argument(
-            metavar="SOURCE...",
+            metavar="SOURCE",
             help="Files to load and merge, or folders to list the sheets of.",
             readable=False,
         ),

@@ -1,3 +1,5 @@
+"""Fixtures that give a test each real engine in turn."""
+
 import ctypes
 import os
 import shutil
