@@ -71,7 +71,10 @@ def run() -> None:
 
     def ready_list(rows: list[list[pygame.Surface]]) -> Callable[[], None]:
         corners = workload.motions(10_000)[0].astype(int).tolist()
-        blits = [(rows[n % 8][n // 8 % 8], tuple(corner)) for n, corner in enumerate(corners)]
+        images = [
+            workload.Timer(rows[row], row, phase).frame for row, phase in workload.cast(10_000)
+        ]
+        blits = list(zip(images, map(tuple, corners), strict=True))
         return workload.ticking(lambda _: screen.fblits(blits))
 
     crowd, velocities = workload.crowd(10_000), workload.motions(10_000)[1].astype(np.float32)

@@ -1,6 +1,7 @@
 """Draws a crowd with pygame, in one call."""
 
 from collections.abc import Sequence
+from struct import iter_unpack
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pygame
 from numpy.typing import NDArray
 
 from flipsheet.engines._geometry import from_pivot
-from flipsheet.engines._surfaces import Picture, Style, surfaces
+from flipsheet.engines._surfaces import Picture, Shelf, Style, surfaces
 from flipsheet.model.animation import Step
 from flipsheet.model.frame import Box
 from flipsheet.model.live import present
@@ -31,31 +32,35 @@ class CrowdRenderer:
         steps, shown = shown_pictures(self.crowd)
         if steps is not self._steps:
             self._steps, self._reach = steps, max(map(_reach, steps), default=0.0)
-        x, y = (
-            np.floor(np.add(self.crowd.position[:, axis], offset[axis] + 0.5, dtype=np.float64))
-            for axis in (0, 1)
-        )
-        ids = self._in_view(surface.get_clip(), x, y, shown)
+        position, spots = self.crowd.position, np.empty((len(shown), 2))
+        for axis in (0, 1):  # NumPy is slow along rows of two.
+            np.add(position[:, axis], offset[axis] + 0.5, out=spots[:, axis], dtype=np.float64)
+        np.floor(spots, out=spots)
+        ids = self._in_view(surface.get_clip(), spots, shown)
         if not len(ids):
             return
         examples, kinds = self._group_by_picture(ids, shown)
-        pictures = self._pictures(ids[examples], shown)
-        images, lefts, tops, _ = zip(*pictures, strict=True)
-        x, y = x.take(ids) + np.take(lefts, kinds), y.take(ids) + np.take(tops, kinds)
+        images, lefts, tops, _ = zip(*self._pictures(ids[examples], shown), strict=True)
+        corners = np.column_stack([lefts, tops]).astype(np.float64).take(kinds, axis=0)
+        corners += spots.take(ids, axis=0)
         # Whole floats, read one at a time: Python then reuses the same few objects for them all.
-        corners = zip(x.data, y.data, strict=True)
-        blits = zip(np.fromiter(images, object).take(kinds).tolist(), corners, strict=True)
+        blits = zip(
+            np.fromiter(images, object).take(kinds).tolist(),
+            iter_unpack("dd", corners.data),
+            strict=True,
+        )
         if hasattr(surface, "fblits"):
             surface.fblits(blits)
         else:
             surface.blits(blits, doreturn=False)
 
-    def _in_view(self, view: pygame.Rect, x: NDArray[Any], y: NDArray[Any], shown: Ints) -> Ints:
-        """Those that may touch the view, whichever way they are turned."""
-        scale = np.abs(self.crowd.scale)
-        reach = self._reach * np.maximum(scale[:, 0], scale[:, 1]) + _ROUNDING_MARGIN
-        across = (x + reach > view.left) & (x - reach < view.right)
-        down = (y + reach > view.top) & (y - reach < view.bottom)
+    def _in_view(self, view: pygame.Rect, spots: NDArray[np.float64], shown: Ints) -> Ints:
+        """Those that may touch the view, whichever way they are turned and however large."""
+        largest = np.fmax.reduce(np.abs(self.crowd.scale), axis=None, initial=0)
+        margin = self._reach * float(largest) + _ROUNDING_MARGIN
+        x, y = spots.T
+        across = (x > view.left - margin) & (x < view.right + margin)
+        down = (y > view.top - margin) & (y < view.bottom + margin)
         return np.flatnonzero(across & down & (shown != NONE))
 
     def _group_by_picture(self, ids: Ints, shown: Ints) -> tuple[Ints, Ints]:
@@ -77,11 +82,16 @@ class CrowdRenderer:
         crowd, sheet = self.crowd, present(self.crowd._sheet)
         arrays = (shown, crowd.flip_x, crowd.flip_y, crowd.scale, crowd.rotation, crowd.tint)
         rows = zip(*(each[ids].tolist() for each in (*arrays, crowd.opacity)), strict=True)
+        shelves: dict[tuple[Any, ...], tuple[Style, Shelf]] = {}
         pictures = []
         for index, flip_x, flip_y, scale, rotation, tint, opacity in rows:
             pose = (flip_x, flip_y, tuple(scale), rotation % 360, (*tint, opacity))
-            style = Style(*pose, sheet.look.smooth, cropped=True)
-            pictures.append(surfaces.picture(sheet, self._steps[index], style))
+            if pose not in shelves:
+                style = Style(*pose, sheet.look.smooth, cropped=True)
+                shelves[pose] = style, surfaces.shelf(sheet, style)
+            (style, shelf), step = shelves[pose], self._steps[index]
+            picture = shelf.get((id(step.frame), step.pivot))
+            pictures.append(picture or surfaces.picture(sheet, step, style))
         return pictures
 
 
