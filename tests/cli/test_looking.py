@@ -27,6 +27,15 @@ def test_a_missing_file_exits_with_1(tmp_path, command):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.parametrize(
+    "command", [f"check {'x' * 300}", "unpack hero.txt -o loop", "convert . -o loop --to sfml"]
+)
+def test_an_impossible_path_exits_with_1(tmp_path, command):
+    write(tmp_path / "hero.txt", sfml())
+    (tmp_path / "loop").symlink_to("loop")
+    assert run(*command.split(), cwd=tmp_path).returncode == 1
+
+
 def test_info_prints_a_table_or_json(tmp_path):
     write(tmp_path / "hero.txt", sfml("walk", 3, 100, "loop") + sfml("die", 2, 50))
     rows = [line.split() for line in run("info", "hero.txt", cwd=tmp_path).stdout.splitlines()]

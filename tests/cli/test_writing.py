@@ -55,17 +55,35 @@ class TestConvert:
         write(tmp_path / "hero.toml", WITH_EVENT)
         assert run("convert", "hero.toml", *options.split(), cwd=tmp_path).returncode == 2
 
+    def test_into_a_folder_under_the_sources_name(self, tmp_path):
+        write(tmp_path / "hero.toml", WITH_EVENT)
+        for format in ("flipsheet", "godot"):
+            assert (
+                run("convert", "hero.toml", "-o", "out/", "--to", format, cwd=tmp_path).returncode
+                == 0
+            )
+        assert {"hero.toml", "hero.tres"} < set(tree(tmp_path / "out"))
+
+    @pytest.mark.parametrize("options", ["a -o one.toml", "a -o out", "a b -o out --to sfml"])
+    def test_a_tree_is_never_taken_for_loose_images(self, tmp_path, options):
+        for folder in "ab":
+            write(tmp_path / folder / "hero.txt", sfml())
+        assert run("convert", *options.split(), cwd=tmp_path).returncode == 2
+
     def test_a_tree_is_mirrored_and_a_failure_stops_nothing(self, tmp_path):
         write(tmp_path / "bad.txt", sfml("a", 0))
         write(tmp_path / "deep" / "hero.txt", sfml())
         write(tmp_path / "deep" / "hero.toml", WITH_EVENT)
         write(tmp_path / "orc.txt", sfml())
+        (tmp_path / "fx").mkdir()
+        for number in (1, 2):
+            noise((4, 4), number).save(tmp_path / "fx" / f"{number}.png")
         for again in ([], ["--force"]):
             result = run("convert", ".", "-o", "out", "--to", "flipsheet", *again, cwd=tmp_path)
             assert (result.returncode, "bad.txt:4:" in result.stderr) == (1, True)
-            assert "Wrote 3 sheets to out; 1 failed" in result.stdout
+            assert "Wrote 4 sheets to out; 1 failed" in result.stdout
         written = {name for name in tree(tmp_path / "out") if name.endswith(".toml")}
-        assert written == {"deep/hero-txt.toml", "deep/hero-toml.toml", "orc.toml"}
+        assert written == {"deep/hero-txt.toml", "deep/hero-toml.toml", "orc.toml", "fx.toml"}
 
 
 class TestPack:
@@ -115,6 +133,16 @@ class TestPack:
             page.getpixel((x - 2, y - 2))
             == page.getpixel((x, y))
             == noise((7, 30), 1).getpixel((0, 0))
+        )
+
+    def test_its_own_page_is_never_packed_as_a_frame(self, tmp_path, frames):
+        first, again = (
+            run("pack", "frames", "-o", "frames/a.toml", "--force", cwd=tmp_path) for _ in "12"
+        )
+        assert (first.returncode, again.returncode, "among the frames" in again.stderr) == (
+            0,
+            1,
+            True,
         )
 
     def test_a_frame_larger_than_a_page_is_refused(self, tmp_path, frames):

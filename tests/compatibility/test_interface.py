@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from flipsheet.cli import app
+from flipsheet.cli.app import app
 
 PINNED = Path(__file__).with_name("interface.txt")
 DOCS = Path(__file__).parents[2] / "docs"

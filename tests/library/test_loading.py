@@ -221,6 +221,7 @@ class TestSeveralSources:
         sheet = flipsheet.load(*paths)
         player, copy = Player(sheet, "slash"), Player(sheet)
         player.update(0.1)
+        assert player.snapshot()["source"] == "knight.toml"
         copy.restore(player.snapshot())
         assert frame_image(player.frame) == frame_image(copy.frame) == corner_of(0)
 

@@ -1,5 +1,6 @@
 import gc
 import os
+import plistlib
 import time
 import tracemalloc
 import weakref
@@ -11,14 +12,26 @@ from hypothesis import strategies as st
 from flipsheet import Crowd, Library, Player
 from flipsheet.images import frame_image
 
-from support.files import sfml, toml, write
-from support.pictures import noise, png
+from support.files import atlas, sfml, toml, write
+from support.pictures import noise, png, visible
 from support.playback import state
+
+JUMP = sfml("jump", row=1)
 
 
 @pytest.fixture
 def path(tmp_path):
-    return write(tmp_path / "hero.txt", sfml("walk", 4, 100, "loop") + sfml("jump", row=1))
+    return write(tmp_path / "hero.txt", sfml("walk", 4, 100, "loop") + JUMP)
+
+
+def soon(library, seconds=0.5):
+    """Whether the library changes within this time."""
+    end = time.monotonic() + seconds
+    while not library.reload():
+        if time.monotonic() > end:
+            return library.reload()
+        time.sleep(0.01)
+    return True
 
 
 def corner_of(seed):
@@ -35,7 +48,7 @@ def test_a_player_keeps_its_step_and_the_time_into_it(path):
     library = Library(path)
     player = Player(library)
     player.update(0.05)
-    path.write_text(sfml("walk", 4, 1000, "loop"))
+    path.write_text(sfml("walk", 4, 1000, "loop") + JUMP)
     assert [library.reload(), library.reload()] == [True, False]
     player.update(0.949)
     assert player.frame.name == "walk_0"
@@ -48,7 +61,7 @@ def test_a_place_past_the_new_end_is_clamped_even_while_paused(path):
     player = Player(library[path])
     player.update(0.39)
     player.paused = True
-    path.write_text(sfml("walk", 2, 50, "loop"))
+    path.write_text(sfml("walk", 2, 50, "loop") + JUMP)
     library.reload()
     assert player.frame is library.frames["walk_1"]
 
@@ -64,7 +77,7 @@ def test_images_are_followed_and_unchanged_ones_are_kept(path):
     library = Library(path)
     player = Player(library)
     texture = player.frame.texture
-    path.write_text(sfml())
+    path.write_text(path.read_text().replace("100", "50"))
     assert library.reload()
     assert player.frame.texture is texture
     noise((16, 16), 1).save(path.with_suffix(".png"))
@@ -118,13 +131,69 @@ def test_a_briefly_absent_image_is_not_replaced_by_a_look_alike(tmp_path):
     assert frame_image(Player(library).frame) == corner_of(1)
 
 
+def test_a_moved_image_is_followed_in_the_end(path):
+    library = Library(path)
+    path.with_suffix(".png").unlink()
+    noise((16, 16), 1).save(path.with_suffix(".bmp"))
+    assert soon(library, 3)
+    assert visible(frame_image(Player(library).frame)) == visible(corner_of(1))
+    assert library.warnings == ()
+
+
+def test_a_file_cut_short_where_it_still_parses_is_not_swapped_in(path):
+    library, whole = Library(path), path.read_text()
+    player = Player(library, "jump")
+    path.write_text(whole.removesuffix(JUMP))
+    assert not library.reload()
+    path.write_text(whole.replace("100", "50"))
+    assert library.reload()
+    assert (player.animation, player.step.duration, library.warnings) == ("jump", 0.05, ())
+
+
+def test_an_atlas_that_is_emptied_takes_no_other_sources_animations(tmp_path):
+    path = write(tmp_path / "lamp.plist", plistlib.dumps(atlas("on")).decode())
+    library = Library(path, {"animations": {"shine": {"frames": ["on"], "delay": 1}}})
+    path.write_bytes(plistlib.dumps(atlas()))
+    assert not soon(library, 0.3)
+    assert (list(library.animations), len(library.warnings)) == (["shine"], 1)
+
+
+def test_a_shorter_endless_animation_plays_on(tmp_path):
+    body = "[animations.sway]\nframes = '0-{}'\ndirection = 'bounce'"
+    path = write(tmp_path / "hero.toml", toml(body.format(3)))
+    library = Library(path)
+    player = Player(library)
+    player.update(0.45)
+    path.write_text(toml(body.format(2)))
+    assert library.reload()
+    assert {event.kind for event in player.update(1)} == {"looped"}
+
+
+def test_a_stray_file_in_a_folder_is_no_change(tmp_path):
+    noise((4, 4)).save(tmp_path / "walk_1.png")
+    library = Library(tmp_path)
+    (tmp_path / "notes.txt").touch()
+    assert not soon(library, 0.25)
+    noise((4, 4)).save(tmp_path / "walk_2.png")
+    assert soon(library)
+
+
+def test_a_change_of_working_directory_loses_nothing(path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    library = Library("hero.txt")
+    monkeypatch.chdir("..")
+    path.write_text(path.read_text().replace("100", "50"))
+    assert library.reload()
+    assert library["hero.txt"].animations["jump"].duration == 0.2
+
+
 def test_a_file_is_healed_by_a_change_to_another(tmp_path):
     first = write(tmp_path / "a.toml", toml("[animations.a]\nframes = 0"))
     second = write(tmp_path / "b.txt", sfml("b"))
     library = Library(first, second)
     first.write_text(toml("[animations.a]\nframes = 0\nnext = 'c'"))
     assert not library.reload()
-    second.write_text(sfml("c"))
+    second.write_text(sfml("b") + sfml("c"))
     assert library.reload()
     assert (library.animations["a"].next, library.warnings) == ("c", ())
 
@@ -134,7 +203,7 @@ def test_a_removed_animation_falls_back_on_the_initial_one(path):
     player, crowd = Player(library, "jump"), Crowd(library)
     crowd.spawn(1, "jump")
     path.write_text(sfml())
-    library.reload()
+    assert soon(library)
     assert player.animation == crowd[0].animation == "walk"
     assert [each.message for each in library.warnings] == [
         'animation "jump" is gone; playing "walk" instead'
@@ -146,11 +215,14 @@ def test_a_skin_follows_the_definition_and_its_own_image(path):
     noise((16, 16), 1).save(red)
     skin = library.with_image(red)
     player = Player(skin)
-    path.write_text(sfml("walk", 4, 500))
+    path.write_text(sfml("walk", 4, 500) + JUMP)
     library.reload()
     assert (player.step.duration, frame_image(player.frame)) == (0.5, corner_of(1))
     red.write_bytes(b"half")
     assert (library.reload(), [each.path for each in skin.warnings]) == (False, [str(red)])
+    assert library.warnings == skin.warnings
+    library.add(write(path.with_name("more.txt"), sfml("fly")))
+    assert ("fly" in skin.animations, frame_image(player.frame)) == (True, corner_of(1))
     noise((16, 16), 2).save(red)
     assert (library.reload(), skin.warnings, frame_image(player.frame)) == (True, (), corner_of(2))
 
@@ -212,8 +284,8 @@ def test_a_crowd_reloads_as_players_do(tmp_path_factory, before, after, reverse,
         if finish and not seconds:
             player.finish()
         player.seek(seconds)
-    path.write_text(after)
-    library.reload()
+    path.write_text(after + "\n")
+    assert soon(library)
     for seconds in (0, 0.004, 0.05):
         assert [state(crowd[member]) for member in ids] == list(map(state, players))
         events = [(n, event) for n, each in enumerate(players) for event in each.update(seconds)]

@@ -13,7 +13,7 @@ from flipsheet import Animation, FlipsheetError, Player, Sheet
 from flipsheet.images import frame_image
 
 from support.files import toml, write
-from support.pictures import visible
+from support.pictures import noise, visible
 from support.samples import WRITTEN
 from support.sheets import FRAMES, animation, sheet_of, steps
 
@@ -152,3 +152,21 @@ def test_a_failure_half_way_leaves_what_was_there(tmp_path, monkeypatch, failure
     with pytest.raises((KeyboardInterrupt, FlipsheetError)):
         flipsheet.save(sheet_of(animation("new", "XYZ")), tmp_path / "hero.txt")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_no_input_is_overwritten_however_it_was_reached(tmp_path, monkeypatch):
+    write(tmp_path / "art" / "a.toml", toml("[animations.a]\nframes = 0\nnext = 'b'"))
+    write(tmp_path / "art" / "b.toml", toml("[animations.b]\nframes = 1"))
+    noise((16, 16), 1).save(tmp_path / "art" / "red.png")
+    monkeypatch.chdir(tmp_path)
+    library, sheet = flipsheet.Library("art/a.toml", "art/b.toml"), flipsheet.load("art/b.toml")
+    attempts = [
+        (sheet, "b.toml"),
+        (library["art/a.toml"], "b.toml"),
+        (sheet.with_image("art/red.png"), "red.txt"),
+        (library["art/b.toml"].with_image("art/red.png"), "red.txt"),
+    ]
+    monkeypatch.chdir("art")
+    for each, name in attempts:
+        with pytest.raises(FlipsheetError, match="input"):
+            flipsheet.save(each, name)

@@ -3,49 +3,8 @@
 import logging
 import signal
 import sys
-from typing import Annotated
 
-import typer
-
-from flipsheet import __version__
-from flipsheet.cli import check, convert, info, pack, preview, render, unpack
-from flipsheet.cli.console import print_problems
-from flipsheet.model.diagnostics import FlipsheetError
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    info.info,
-    check.check,
-    render.render,
-    preview.preview,
-    convert.convert,
-    pack.pack,
-    unpack.unpack,
-):
-    app.command()(command)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"flipsheet {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Look at, check, render and convert sprite animations.
-
-    Example: flipsheet preview hero.aseprite
-    """
+_INTERRUPTED = 130
 
 
 def main() -> None:
@@ -57,7 +16,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):  # A Windows pipe cannot spell every name.
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="flipsheet")
-    except FlipsheetError as error:
-        print_problems(error.errors, error.warnings)
-        sys.exit(1)
+        from flipsheet.cli.app import run  # Slow enough for Ctrl-C to fall within it.
+
+        run()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)

@@ -1,5 +1,6 @@
 """`flipsheet check`."""
 
+from os.path import isdir
 from pathlib import Path
 from typing import Annotated
 
@@ -32,8 +33,8 @@ def check(
     loading = options.load_options(image, format, fps, layers, root)
     errors: dict[Diagnostic, None] = {}
     warnings: dict[Diagnostic, None] = {}
-    sheets: list[Found] = pair_up([path for path in paths if not path.is_dir()], **loading)
-    for folder in filter(Path.is_dir, paths):
+    sheets: list[Found] = pair_up([path for path in paths if not isdir(path)], **loading)
+    for folder in filter(isdir, paths):
         found = survey(folder, **loading)
         if not found:
             warnings[Diagnostic("there are no sheets in this folder", str(folder))] = None

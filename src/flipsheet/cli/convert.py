@@ -1,5 +1,6 @@
 """`flipsheet convert`."""
 
+from os.path import isdir
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,14 +10,14 @@ from flipsheet.cli import options
 from flipsheet.cli.console import counted, print_problems, progress, say, working
 from flipsheet.cli.tree_conversion import TreeConversion
 from flipsheet.cli.writing import write_aloud
-from flipsheet.library.survey import Found, survey
+from flipsheet.library.survey import Found, is_imagery, survey
 
 
 def convert(
     sources: options.Sources,
     output: Annotated[
         Path,
-        typer.Option("-o", "--output", metavar="OUT", help="A file; for a folder tree, a folder."),
+        typer.Option("-o", "--output", metavar="OUT", help="A file, or with --to a folder."),
     ],
     target: options.Target = None,
     strict: options.Lossless = False,
@@ -36,19 +37,27 @@ def convert(
     """
     loading = options.load_options(image, format, fps, layers, root)
     settings: dict[str, Any] = {"strict": strict, "godot_version": godot_version}
-    if len(sources) == 1 and sources[0].is_dir():
-        with working("Looking for sheets"):
-            sheets = survey(sources[0], **loading)
-        if sheets and sheets != [Found(sources[0])]:
-            if target is None:
-                raise typer.BadParameter("is needed to convert a folder tree", param_hint="--to")
-            target = options.target_format(target, output)
-            _convert_tree(
-                TreeConversion(sources[0], output, target, loading, settings), sheets, force
-            )
-            return
-    target = options.target_format(target, output)
-    write_aloud(options.load_aloud(sources, loading), output, target, force=force, **settings)
+    with working("Looking for sheets"):
+        trees = {folder: survey(folder, **loading) for folder in filter(isdir, sources)}
+    to_one_file = options.names_a_definition(output)
+    # A folder of nothing but images is a sheet like any other.
+    trees = {
+        folder: sheets
+        for folder, sheets in trees.items()
+        if sheets != [Found(folder)]
+        and any(not to_one_file or not is_imagery(s.path) for s in sheets)
+    }
+    if not trees:
+        output, target = options.destination(output, target, sources)
+        write_aloud(options.load_aloud(sources, loading), output, target, force=force, **settings)
+    elif len(sources) > 1 or to_one_file or target is None:
+        raise typer.BadParameter(
+            f"{min(trees)} is a tree of sheets: convert it alone, with -o FOLDER and --to FORMAT"
+        )
+    else:
+        target = options.target_format(target, output)
+        conversion = TreeConversion(sources[0], output, target, loading, settings)
+        _convert_tree(conversion, trees[sources[0]], force)
 
 
 def _convert_tree(conversion: TreeConversion, sheets: list[Found], force: bool) -> None:

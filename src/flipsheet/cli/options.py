@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from os.path import abspath, isdir
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from flipsheet.cli.console import print_problems
-from flipsheet.formats.table import format_named, writer_for
+from flipsheet.formats.table import FORMATS, format_named, writer_for
 from flipsheet.library.loading import load
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.sheet import Sheet
@@ -69,6 +70,19 @@ def load_aloud(sources: Sequence[Path], options: dict[str, Any]) -> Sheet:
     sheet = load(*sources, **options)
     print_problems(warnings=sheet.warnings)
     return sheet
+
+
+def names_a_definition(output: Path) -> bool:
+    written = (suffix for each in FORMATS if each.writer for suffix in each.suffixes)
+    return output.suffix.lower() in written and not isdir(output)
+
+
+def destination(output: Path, format: str | None, sources: Sequence[Path]) -> tuple[Path, str]:
+    """The definition's path and format. In a folder, it is named after the last source."""
+    format = target_format(format, output)
+    if isdir(output) or not output.suffix:
+        output /= Path(abspath(sources[-1])).stem + format_named(format).suffixes[0]
+    return output, format
 
 
 def target_format(name: str | None, output: Path) -> str:

@@ -1,5 +1,7 @@
 """`flipsheet pack`."""
 
+import re
+from os.path import exists, realpath
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +11,8 @@ from flipsheet.cli import options
 from flipsheet.cli.console import working
 from flipsheet.cli.writing import write_aloud
 from flipsheet.images.atlas import Layout
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+from flipsheet.model.sheet import Sheet
 
 _ROW_FORMATS = ("sfml", "dabsic", "lapin-ini")
 
@@ -52,12 +56,13 @@ def pack(
     """
     if target is None and output.suffix.lower() == ".json":
         target = "texturepacker"
-    target = options.target_format(target, output)
+    output, target = options.destination(output, target, sources)
     if target in _ROW_FORMATS:
         message = f"{target} holds rows of equal cells, not an atlas; use convert"
         raise typer.BadParameter(message, param_hint="--to")
     with working("Loading"):
         sheet = options.load_aloud(sources, options.load_options(image, format, fps, layers, root))
+    _refuse_earlier_pages(sheet, output, target)
     layout = Layout(
         trim=trim,
         rotation=90 * rotate,
@@ -76,3 +81,13 @@ def pack(
         godot_version=godot_version,
         layout=layout,
     )
+
+
+def _refuse_earlier_pages(sheet: Sheet, output: Path, format: str) -> None:
+    """An atlas written among its frames would, on the next run, be packed as one more frame."""
+    page = re.compile(rf"{re.escape(output.stem)}(-{format})?(-\d+)?\.png")
+    for path in map(Path, sheet.files if exists(output) else ()):
+        is_page = page.fullmatch(path.name) and realpath(path.parent) == realpath(output.parent)
+        if is_page and any(name.rpartition("/")[2] == path.name for name in sheet.frames):
+            message = f"this page of {output.name} lies among the frames; write to another folder"
+            raise FlipsheetError(Diagnostic(message, str(path)))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
+from os.path import realpath
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,14 +41,17 @@ class TreeConversion:
 
     def plan(self, sheets: list[Found]) -> list[Job]:
         """Mirror the tree. `hero.dab` and `hero.ini` become `hero-dab` and `hero-ini`."""
-        sheets = [sheet for sheet in sheets if not self._is_earlier_output(sheet.path)]
-        stems = Counter(str(sheet.path.with_suffix("")).casefold() for sheet in sheets)
         suffix = format_named(self.format).suffixes[0]
+        sheets = [sheet for sheet in sheets if not self._is_earlier_output(sheet.path)]
+        if realpath(self.output) == realpath(self.folder):  # Nor is what a run left beside them.
+            targets = {s.path.with_suffix(suffix) for s in sheets if s.path.suffix != suffix}
+            sheets = [sheet for sheet in sheets if sheet.path not in targets]
+        stems = Counter(str(sheet.path.with_suffix("")).casefold() for sheet in sheets)
         jobs = []
         for sheet in sheets:
             path = self.output / sheet.path.relative_to(self.folder)
             shared = stems[str(sheet.path.with_suffix("")).casefold()] > 1
-            stem = f"{path.stem}-{path.suffix[1:]}" if shared else path.stem
+            stem = f"{path.stem}-{path.suffix[1:] or 'frames'}" if shared else path.stem
             jobs.append(Job(sheet, path.with_name(stem + suffix)))
         return jobs
 
@@ -85,8 +89,9 @@ class TreeConversion:
         return _Result(output.files, sheet.files, Problems((), [*sheet.warnings, *output.losses]))
 
     def _is_earlier_output(self, path: Path) -> bool:
-        output = self.output.resolve()
-        return not self.folder.resolve().is_relative_to(output) and output in path.resolve().parents
+        output = Path(realpath(self.output))
+        is_apart = not Path(realpath(self.folder)).is_relative_to(output)
+        return is_apart and Path(realpath(path)).is_relative_to(output)
 
 
 def _start_worker() -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from flipsheet.cli.console import counted, print_problems, say, working
-from flipsheet.library.output import Inputs, write_files
+from flipsheet.library.output import Inputs, holds, write_files
 from flipsheet.library.saving import prepare
 from flipsheet.model.sheet import Sheet
 
@@ -14,7 +14,13 @@ def write_aloud(sheet: Sheet, path: Path, format: str, *, force: bool, **setting
     inputs = Inputs(sheet.files)
     with working(f"Writing {counted(len(sheet.frames), 'frame')}"):
         output = prepare(sheet, path, format, inputs, **settings)
-        write_files(path.parent, output.files, inputs, replace=force)
+        # An image that is there already, from another format's run, is in nobody's way.
+        files = {
+            n: data
+            for n, data in output.files.items()
+            if n == path.name or not holds(path.parent / n, data)
+        }
+        write_files(path.parent, files, inputs, replace=force)
     print_problems(warnings=output.losses)
     others = [name for name in output.files if name != path.name]
     beside = ", ".join(others) if len(others) <= 4 else counted(len(others), "other file")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
+from time import monotonic
 from typing import Any
 from weakref import WeakSet
 
@@ -21,6 +22,12 @@ class UnknownSourceError(FlipsheetError, KeyError):
     """The library holds no such source."""
 
 
+# A file that is cut short may still parse, so a save that loses animations must first stand still.
+_SECONDS_TO_BELIEVE_A_LOSS = 0.2
+# Editors save by deleting and renaming, and what a search finds meanwhile is not the file.
+_SECONDS_TO_BELIEVE_A_MOVE = 2.0
+
+
 @dataclass(slots=True)
 class _Entry:
     request: Request
@@ -29,6 +36,21 @@ class _Entry:
     view: View
     problems: tuple[Diagnostic, ...] = ()
     """Why the files as they are now cannot replace `reading`."""
+    changed_at: float = 0.0
+    retry_at: float | None = None
+    """Set while a doubtful change is held back."""
+
+    def is_due(self) -> bool:
+        if self.watch.changed():
+            self.changed_at = monotonic()
+            return True
+        return self.retry_at is not None and monotonic() >= self.retry_at
+
+    def holds_back(self, seconds: float) -> bool:
+        """Whether the last change is newer than that; if so, it is read again when it is not."""
+        if monotonic() < self.changed_at + seconds:
+            self.retry_at = self.changed_at + seconds
+        return self.retry_at is not None
 
 
 class Library(View):
@@ -62,17 +84,23 @@ class Library(View):
         return self._entries[self._known(key)].view
 
     def __contains__(self, key: PathSource) -> bool:
-        return str(key) in self._entries or Location.of(key).key in self._entries
+        return self._find(key) is not None
 
     def __iter__(self) -> Iterator[str]:
         """The keys, in the order of adding."""
         return iter(list(self._entries))
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return (*super().warnings, *(each for skin in self._skins for each in skin._problems))
 
     def add(self, source: PathSource | Mapping[str, Any], **options: Any) -> PathSource:
         """Add a file or a dictionary, and return its key. A path is its own key.
 
         It takes the options of `loads`. If the source is refused, nothing changes.
         """
+        if unknown := options.keys() - {"base", *self._options}:
+            raise TypeError(f"add() got an unexpected keyword argument {min(unknown)!r}")
         (key,) = self._add([source], self._options | options)
         return key if isinstance(source, Mapping) else source
 
@@ -86,8 +114,8 @@ class Library(View):
 
         A broken file raises nothing: the last good version stays, with the problem in `warnings`.
         """
-        changed = [key for key, entry in self._entries.items() if entry.watch.changed()]
-        swapped = bool(changed) and self._reload(changed)
+        due = [key for key, entry in self._entries.items() if entry.is_due()]
+        swapped = bool(due) and self._reload(due)
         if self._skins:
             swapped |= sum(skin._reload() for skin in list(self._skins)) > 0
         return swapped
@@ -114,17 +142,22 @@ class Library(View):
         self._swap(parts)
         return list(added)
 
-    def _reload(self, changed: list[str]) -> bool:
+    def _reload(self, due: list[str]) -> bool:
+        entries = self._entries
         # A source that was refused for another's sake may be healed by this change.
-        keys = [key for key, entry in self._entries.items() if key in changed or entry.problems]
-        earlier = {problem for entry in self._entries.values() for problem in entry.problems}
-        fresh = {key: reading for key in keys if (reading := self._read_again(key))}
+        keys = [key for key, entry in entries.items() if key in due or entry.problems]
+        earlier = {problem for entry in entries.values() for problem in entry.problems}
+        fresh = {key: reading for key in keys if (reading := self._read_again(entries[key], key))}
         while fresh:
-            parts = bind([fresh.get(key, entry.reading) for key, entry in self._entries.items()])
-            refused = [part for part in parts if part.reading.key in fresh and self._refuses(part)]
+            parts = bind([fresh.get(key, entry.reading) for key, entry in entries.items()])
+            own = [part for part in parts if part.reading.key in fresh]
+            # What other sources lose is put down to a change only once all changes are sound.
+            refused = [part for part in own if self._refuses(part, [part])] or [
+                part for part in own if self._refuses(part, parts)
+            ]
             if not refused:
                 for key, reading in fresh.items():
-                    self._entries[key].reading, self._entries[key].problems = reading, ()
+                    entries[key].reading, entries[key].problems = reading, ()
                 self._swap(parts)
                 return True
             for part in refused:
@@ -132,34 +165,36 @@ class Library(View):
         self._show_problems(instead_of=earlier)
         return False
 
-    def _read_again(self, key: str) -> Reading | None:
-        entry = self._entries[key]
-        files = Files(entry.request.root)
+    def _read_again(self, entry: _Entry, key: str) -> Reading | None:
+        """None if there is nothing to swap in."""
+        files, before = Files(entry.request.root), entry.watch
+        was_settled, entry.retry_at = not entry.problems and entry.retry_at is None, None
         try:
             reading = read(entry.request, key, files)
-            # Editors save by deleting and renaming; what a search finds meanwhile is not the file.
-            for path in entry.reading.files:
-                if path in files.missed and path not in reading.files:
+            for path in files.missed.intersection(entry.reading.files).difference(reading.files):
+                if entry.holds_back(_SECONDS_TO_BELIEVE_A_MOVE):
                     raise FlipsheetError(Diagnostic("there is no such file", path))
         except FlipsheetError as error:
             entry.problems = error.errors
             return None
         finally:
             entry.watch = Watch(files.sightings)
-        return reading
+        return None if was_settled and entry.watch.digests == before.digests else reading
 
-    def _refuses(self, part: Part) -> bool:
+    def _refuses(self, part: Part, affected: list[Part]) -> bool:
         entry = self._entries[part.reading.key]
+        changes = [(self._entries[p.reading.key].view.animations, p.animations) for p in affected]
         try:
             if refusal := part.refusal(strict=entry.request.strict):
                 raise refusal
-            if entry.view.animations and not part.animations:
+            if any(old and not new for old, new in changes):
                 raise FlipsheetError(Diagnostic("no animations are left", part.reading.path))
             decode_new_textures(merge([part]), self._sheet)
         except FlipsheetError as error:
             entry.problems = error.errors
             return True
-        return False
+        loses = any(old.keys() - new.keys() for old, new in changes)
+        return loses and entry.holds_back(_SECONDS_TO_BELIEVE_A_LOSS)
 
     def _swap(self, parts: list[Part]) -> None:
         logged = set(self.warnings)
@@ -181,8 +216,16 @@ class Library(View):
         log(warning for warning in self.warnings if warning not in logged)
 
     def _known(self, key: PathSource) -> str:
-        if key not in self:
+        if (known := self._find(key)) is None:
             paths = [entry.reading.path for entry in self._entries.values()]
             hint = did_you_mean(str(key), paths)
             raise UnknownSourceError(f"the library has no source {quoted(key)}{hint}")
-        return key if isinstance(key, str) and key in self._entries else Location.of(key).key
+        return known
+
+    def _find(self, key: PathSource) -> str | None:
+        location = Location.of(key)
+        # By its spelling too, which outlives a change of working directory.
+        spelled = (k for k, entry in self._entries.items() if entry.reading.path == location.path)
+        return next(
+            (k for k in (location.path, location.key, *spelled) if k in self._entries), None
+        )

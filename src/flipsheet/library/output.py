@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+from flipsheet.model.sheet import Sheet
 
 
 class Inputs:
@@ -17,6 +18,10 @@ class Inputs:
         self._identities: set[tuple[int, int]] = set()
         self.add(paths)
 
+    @staticmethod
+    def of(sheet: Sheet) -> "Inputs":
+        return Inputs(sheet._inputs)
+
     def add(self, paths: Iterable[str]) -> None:
         self._identities.update(filter(None, (_identity(Path(path)) for path in paths)))
 
@@ -24,7 +29,7 @@ class Inputs:
         return _identity(path) in self._identities
 
     def would_change(self, path: Path, data: bytes) -> bool:
-        return path in self and not _holds(path, data)
+        return path in self and not holds(path, data)
 
 
 def write_files(
@@ -40,7 +45,9 @@ def write_files(
         elif _identity(path) and not path.is_file():
             raise _refusal(path, "this is not a regular file, and cannot be replaced")
         elif os.path.lexists(path) and not replace:
-            raise _refusal(path, "this file exists; --force replaces it")
+            raise _refusal(
+                path, "this file exists; choose another name, or replace it with --force"
+            )
     try:
         _swap_in(folder, changes)
     except (OSError, ValueError) as error:
@@ -91,7 +98,7 @@ def _identity(path: Path) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def _holds(path: Path, data: bytes) -> bool:
+def holds(path: Path, data: bytes) -> bool:
     try:
         return path.stat().st_size == len(data) and path.read_bytes() == data
     except OSError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -34,7 +35,7 @@ def save(
 
     It replaces other files, but never one that the sheet was loaded from.
     """
-    path, inputs = Path(path), Inputs(present(sheet).files)
+    path, inputs = Path(path), Inputs.of(present(sheet))
     output = prepare(sheet, path, format, inputs, godot_version=godot_version, strict=strict)
     write_files(path.parent, output.files, inputs)
     return output.losses
@@ -72,8 +73,19 @@ def prepare(
         would_replace_input=lambda name, data: inputs.would_change(path.parent / name, data),
         original_names=original_names,
     )
-    writer.write(export)
-    losses = [replace(loss, path=str(path)) for loss in dict.fromkeys(export.losses)]
+    try:
+        writer.write(export)
+    except FlipsheetError as error:
+        raise FlipsheetError(*_at(path, error.errors)) from None
+    losses = _at(path, dict.fromkeys(export.losses))
     if strict and losses:
         raise FlipsheetError(*losses)
     return Output(export.files, losses)
+
+
+def _at(path: Path, problems: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Writers know the definition only by its name."""
+    return [
+        replace(each, path=str(path)) if each.path in (None, path.name) else each
+        for each in problems
+    ]

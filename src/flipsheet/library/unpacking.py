@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from os.path import realpath
 from pathlib import Path
 from unicodedata import normalize
 
@@ -40,7 +41,7 @@ def _safe(path: str, folder: Path) -> str:
     parts = [_safe_part(part) for part in (*folders[-_DEEPEST:], file[:-4])]
     parts[-1] += file[-4:]
     # A link that is already in the folder may lead out of it.
-    inside = folder.joinpath(*parts[:-1]).resolve().is_relative_to(folder.resolve())
+    inside = Path(realpath(folder.joinpath(*parts[:-1]))).is_relative_to(realpath(folder))
     return "/".join(parts) if inside else _safe_part("_".join(parts)[:-4]) + ".png"
 
 

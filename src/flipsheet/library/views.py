@@ -10,8 +10,8 @@ from flipsheet.library.watching import Watch
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, log
 from flipsheet.model.frame import Texture
 from flipsheet.model.live import LiveSheet, present, subscribe
-from flipsheet.model.sheet import Sheet, textures_of
-from flipsheet.model.skin import ImageSource
+from flipsheet.model.sheet import Sheet, textures_of, with_files
+from flipsheet.model.skin import ImageSource, image_name, images_by_name
 
 
 class View(LiveSheet):
@@ -29,44 +29,62 @@ class View(LiveSheet):
 class Skin(View):
     def __init__(self, body: View, image: ImageSource | Mapping[str, ImageSource]) -> None:
         self._body = body
-        self._many = isinstance(image, Mapping)
-        images = image if isinstance(image, Mapping) else {"": image}
-        self._images = {
+        # By name from here on, since the body may gain other images.
+        given = images_by_name(textures_of(present(body)), image)
+        self._is_whole = not isinstance(image, Mapping)
+        self._sources = {
             name: each if isinstance(each, bytes | Texture) else Location.of(each)
-            for name, each in images.items()
+            for name, each in given.items()
         }
-        super().__init__(self._dress(), body._skins)
+        self._problems: tuple[Diagnostic, ...] = ()
+        self._images = self._read()
+        super().__init__(self._dress(self._images), body._skins)
         body._skins.add(self)
         subscribe(self, body)
 
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return tuple(dict.fromkeys((*self._body.warnings, *self._problems)))
+
     def _reload(self) -> bool:
-        before = self._sheet
-        if self._watch.changed():
-            log(self._follow(present(self._body)))
-        return self._sheet is not before
+        if not self._watch.changed():
+            return False
+        try:
+            images = self._read()
+            dressed = self._dress(images)
+            decode_new_textures(dressed, self._sheet)
+        except FlipsheetError as error:
+            log(each for each in error.errors if each not in self._problems)
+            self._problems = error.errors
+            return False
+        self._images, self._problems = images, ()
+        self._publish(dressed)
+        return True
 
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
         try:
-            dressed = self._dress()
-            decode_new_textures(dressed, self._sheet)
-        except FlipsheetError as error:
-            if error.diagnostic not in self.warnings:
-                log([error.diagnostic])
-            self._notices = (error.diagnostic,)
-            return []
-        self._notices = ()
-        return self._publish(dressed)
+            return self._publish(self._dress(self._images))
+        except FlipsheetError as error:  # The body now holds its own pixels.
+            return list(error.errors)
 
-    def _dress(self) -> Sheet:
+    def _read(self) -> dict[str, ImageSource]:
         files = Files()
         try:
-            images = {
+            return {
                 name: Texture(each.path, files.read(each)) if isinstance(each, Location) else each
-                for name, each in self._images.items()
+                for name, each in self._sources.items()
             }
         finally:
             self._watch = Watch(files.sightings)
-        return present(self._body).with_image(images if self._many else images[""])
+
+    def _dress(self, images: Mapping[str, ImageSource]) -> Sheet:
+        body = present(self._body)
+        names = set(map(image_name, textures_of(body)))
+        if self._is_whole and len(names) == len(images) == 1:  # Whatever it is called by now.
+            images = dict(zip(names, images.values(), strict=True))
+        dressed = body.with_image({name: images[name] for name in names & images.keys()})
+        read = [each for each in self._sources.values() if isinstance(each, Location)]
+        return with_files(dressed, {each.key: each.path for each in read})
 
 
 def decode_new_textures(sheet: Sheet, before: Sheet) -> None:

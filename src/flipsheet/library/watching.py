@@ -21,6 +21,13 @@ class Watch:
         self._few = sorted(sightings, key=lambda path: sightings[path].digest is None)[:_FEW_FILES]
         self._next_sweep = 0.0
 
+    @property
+    def digests(self) -> dict[Path, int]:
+        """What was read."""
+        return {
+            path: seen.digest for path, seen in self.sightings.items() if seen.digest is not None
+        }
+
     def changed(self) -> bool:
         now = time.monotonic()
         sweeping = now >= self._next_sweep

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TypeVar
@@ -42,6 +43,8 @@ class Sheet:
     """Every file that was read to make it."""
     # Each source's own animations, including those whose names a later source took.
     _by_source: Mapping[str, Mapping[str, Animation]] = EMPTY
+    # What `save` must not overwrite: the absolute paths of all that went into it.
+    _inputs: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         freeze_fields(self, "frames", "animations")
@@ -57,9 +60,18 @@ class Sheet:
         A sheet with several textures takes a mapping from their file names to the new images.
         """
         skin = skin_textures(textures_of(self), image)
-        return with_frames(
+        dressed = with_frames(
             self, lambda frame: replace(frame, texture=skin.get(frame.texture, frame.texture))
         )
+        given = image.values() if isinstance(image, Mapping) else [image]
+        paths = [os.fspath(each) for each in given if isinstance(each, str | os.PathLike)]
+        return with_files(dressed, {os.path.realpath(path): path for path in paths})
+
+
+def with_files(sheet: Sheet, paths: Mapping[str, str]) -> Sheet:
+    """The sheet with more files that were read: each one's absolute path, and its path as given."""
+    files = tuple(dict.fromkeys((*sheet.files, *paths.values())))
+    return replace(sheet, files=files, _inputs=(*sheet._inputs, *paths))
 
 
 def with_frames(sheet: Sheet, change: Callable[[Frame], Frame]) -> Sheet:

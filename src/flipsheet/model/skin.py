@@ -20,19 +20,31 @@ def skin_textures(
     textures: Sequence[Texture], image: ImageSource | Mapping[str, ImageSource]
 ) -> dict[Texture, Texture]:
     """Each texture that a skin replaces, with its replacement."""
-    names = [texture.path.replace("\\", "/").rpartition("/")[2] for texture in textures]
+    images = images_by_name(textures, image)
+    named = ((texture, image_name(texture)) for texture in textures)
+    return {old: _replacement(old, images[name]) for old, name in named if name in images}
+
+
+def images_by_name(
+    textures: Sequence[Texture], image: ImageSource | Mapping[str, ImageSource]
+) -> Mapping[str, ImageSource]:
+    """A skin's images, by the file names of those that they replace."""
+    names = list(map(image_name, textures))
     if not isinstance(image, Mapping):
         if len({texture.path for texture in textures}) > 1:
             raise FlipsheetError(
                 f"this sheet has several images ({', '.join(names)}), so a skin must be"
                 " a mapping from those names to the new images"
             )
-        return {texture: _replacement(texture, image) for texture in textures}
+        return dict.fromkeys(names, image)
     for name in image:
         if name not in names:
             raise FlipsheetError(f"no image named {quoted(name)}{did_you_mean(name, names)}")
-    named = zip(textures, names, strict=True)
-    return {old: _replacement(old, image[name]) for old, name in named if name in image}
+    return image
+
+
+def image_name(texture: Texture) -> str:
+    return texture.path.replace("\\", "/").rpartition("/")[2]
 
 
 def _replacement(old: Texture, image: ImageSource) -> Texture:
@@ -46,6 +58,8 @@ def _replacement(old: Texture, image: ImageSource) -> Texture:
     from pathlib import Path
 
     file = Path(image) if isinstance(image, str | os.PathLike) else image
+    if not hasattr(file, "read_bytes"):
+        raise TypeError(f"a skin is a path or an image file's bytes, not {type(image).__name__}")
     if not file.is_file():
         raise FlipsheetError(Diagnostic("there is no such image", str(file)))
     try:

@@ -239,7 +239,7 @@ class Playhead:
         elif reverse != old.reverse:
             self._turn_round(old)
         elif track.repeat != old.repeat:
-            self.finishing = False
+            self.finishing = self._is_past_endless_cycle()
             if self.finished and track.repeat is None:
                 self._rewind(track.cycle_start)
 
@@ -256,10 +256,14 @@ class Playhead:
             self.passes = passes
         else:
             self.passes = max(0, passes - 1 - self.passes)
-        self.finishing = self.finished = False
+        self.finished = False
         self.unsent = None
         if not self.left:
             self._place(track.starts[self.index])
+        self.finishing = self._is_past_endless_cycle()
+
+    def _is_past_endless_cycle(self) -> bool:
+        return self.track.repeat is None and self.index >= self.track.cycle_end
 
     def _extra_passes(self) -> int:
         """Passes made that the flat run of steps does not show; -1 if the cycle was skipped."""

@@ -69,7 +69,7 @@ def same_track(track: Track, old: Sheet, new: Sheet) -> Track | None:
 def gone(track: Track, sheet: Sheet) -> Diagnostic:
     instead = f"playing {quoted(sheet.initial)} instead" if sheet.animations else "it plays on"
     message = f"animation {quoted(track.name)} is gone; {instead}"
-    return Diagnostic(message, track.animation.source, animation=track.name)
+    return Diagnostic(message, animation=track.name)
 
 
 def _rebuild(sheet: Sheet, state: Mapping[str, Any]) -> Playhead:
@@ -80,6 +80,8 @@ def _rebuild(sheet: Sheet, state: Mapping[str, Any]) -> Playhead:
     head.passes = _count(state["passes"])
     head.finishing = bool(state["finishing"])
     head.index = track.file_index(min(_count(state["step"]), len(track.steps) - 1))
+    if track.repeat is None and not head.finishing:  # Only `finish` leads out of an endless cycle.
+        head.index = min(head.index, track.cycle_end - 1)
     unsent = state["unsent"]
     head.unsent = None if unsent is None else max(0, head.index - _count(unsent))
     if (queued := state["next"]) and (animation_next := _find(sheet, queued)):
@@ -106,14 +108,29 @@ def _describe_track(sheet: Sheet, track: Track) -> dict[str, Any]:
 
 def _name(sheet: Sheet, animation: Animation) -> dict[str, Any]:
     """The source is named only where the name alone would find another animation."""
-    hidden = sheet.animations.get(animation.name) is not animation
-    return {"animation": animation.name, "source": animation.source if hidden else None}
+    if sheet.animations.get(animation.name) is animation:
+        return {"animation": animation.name, "source": None}
+    # As little of its path as tells it apart, so that a saved game opens on another machine.
+    parts = _parts(animation.source or "")
+    tails = ("/".join(parts[-length:]) for length in range(1, len(parts) + 1))
+    tail = next((each for each in tails if len(_sources_ending(sheet, each)) == 1), "/".join(parts))
+    return {"animation": animation.name, "source": tail}
+
+
+def _parts(path: str) -> list[str]:
+    return path.replace("\\", "/").split("/")
+
+
+def _sources_ending(sheet: Sheet, tail: str) -> list[str]:
+    parts = _parts(tail)
+    return [key for key in sheet._by_source if _parts(key)[-len(parts) :] == parts]
 
 
 def _find(sheet: Sheet, named: Mapping[str, Any]) -> Animation | None:
     if named["source"] is None:
         return sheet.animations.get(named["animation"])
-    return find_animation(sheet, named["animation"], named["source"])
+    source = next(iter(_sources_ending(sheet, named["source"])), None)
+    return find_animation(sheet, named["animation"], source)
 
 
 def _track(sheet: Sheet, animation: Animation, state: Mapping[str, Any]) -> Track:
@@ -121,6 +138,6 @@ def _track(sheet: Sheet, animation: Animation, state: Mapping[str, Any]) -> Trac
 
 
 def _count(value: object) -> int:
-    if not isinstance(value, int) or value < 0:
+    if not isinstance(value, int | float) or value < 0 or value % 1 != 0:
         raise ValueError(f"{value!r} is no count")
-    return value
+    return int(value)

@@ -24,6 +24,9 @@ def carry_over(heads: Playheads, sheet: Sheet) -> list[Diagnostic]:
     heads.tables = new
     heads.start(ids[nodes == NONE], new.number(track_of(sheet, require_animation(sheet, None))))
     ids, nodes = ids[nodes != NONE], nodes[nodes != NONE]
+    tracks = new.node["track"][nodes]
+    held = (new.track["repeat"][tracks] == 0) & ~members.finishing[ids]
+    nodes[held] = np.minimum(nodes, new.track["cycle_end"][tracks] - 1)[held]
     was, unsent, ticks = members.node[ids], members.unsent[ids], new.node["ticks"][nodes]
     members.node[ids] = nodes
     members.next[ids] = new_tracks[members.next[ids]]

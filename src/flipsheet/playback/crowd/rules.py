@@ -156,7 +156,7 @@ class Playheads:
         members.node[ids] += base - old_base
         members.unsent[ids[members.unsent[ids] != NONE]] += base - old_base
         if new.repeat != old.repeat:
-            members.finishing[ids] = False
+            self._finish_if_past_endless_cycle(ids)
             if new.repeat is None:
                 resumed = ids[members.finished[ids]]
                 self.rewind(resumed, number)
@@ -175,10 +175,15 @@ class Playheads:
             [0, passes],
             np.maximum(0, passes - 1 - members.passes[ids]),
         )
-        members.finishing[ids] = members.finished[ids] = False
+        members.finished[ids] = False
         members.unsent[ids] = NONE
         instant = members.left[ids] == 0
         self._place(ids[instant], number, self.tables.node["start"][nodes[instant]])
+        self._finish_if_past_endless_cycle(ids)
+
+    def _finish_if_past_endless_cycle(self, ids: Ints) -> None:
+        past = self.members.node[ids] >= self.of_track("cycle_end", ids)
+        self.members.finishing[ids] = past & (self.of_track("repeat", ids) == 0)
 
     def _extra_passes(self, ids: Ints) -> Ints:
         return self.members.passes[ids] - (
