@@ -8,7 +8,7 @@ from importlib.metadata import distributions
 
 from benchmarks import timing
 
-NAMES = ("players", "crowds", "blitting", "opengl", "loading", "packing", "importing")
+NAMES = ("players", "crowds", "blitting", "opengl", "loading", "growth", "packing", "importing")
 PEERS = ("numpy", "pillow", "pygame-ce", "pyglet", "arcade", "pyganim", "rectpack", "aseprite")
 
 os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}

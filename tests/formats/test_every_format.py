@@ -15,7 +15,7 @@ from flipsheet.formats.table import FORMATS
 from flipsheet.images import frame_image
 
 from support.pictures import noise
-from support.samples import play_and_draw, write_samples
+from support.samples import play_and_draw, result, write_samples
 
 NAMES = [format.name for format in FORMATS]
 TEXT_NAMES = [format.name for format in FORMATS if not format.magic]
@@ -55,17 +55,6 @@ def load_changed(sources, data, suffix=None):
     return flipsheet.load(*others, path)
 
 
-def result(sheet):
-    return [
-        (
-            name,
-            each.repeat,
-            [(s.ticks, s.pivot, frame_image(s.frame).tobytes()) for s in each.steps],
-        )
-        for name, each in sheet.animations.items()
-    ]
-
-
 @pytest.mark.parametrize("format", NAMES)
 def test_content_decides_under_any_suffix(samples, format):
     for sources in samples[format]:
@@ -90,9 +79,7 @@ def test_content_decides_under_any_suffix(samples, format):
 @pytest.mark.parametrize("saved_as", SAVED_AS)
 def test_a_file_as_people_save_it_gives_the_clean_result(samples, format, saved_as):
     for sources in (each for each in samples[format] if each[-1].stem != "binary"):
-        text = sources[-1].read_text()
-        if format not in ("flipsheet", "dabsic", "lapin-ini"):  # Their bare names are ASCII.
-            text = text.replace("saut", "saut\xe9")
+        text = sources[-1].read_text().replace("saut", "saut\xe9")
         clean, saved = (
             load_changed(sources, data) for data in (text.encode(), SAVED_AS[saved_as](text))
         )

@@ -135,6 +135,18 @@ def write_samples(folder):
     return samples
 
 
+def result(sheet):
+    """What two forms of one file must agree on."""
+    return [
+        (
+            name,
+            each.repeat,
+            [(s.ticks, s.pivot, frame_image(s.frame).tobytes()) for s in each.steps],
+        )
+        for name, each in sheet.animations.items()
+    ]
+
+
 def play_and_draw(sheet):
     """What must work on any sheet that loads."""
     for name in list(sheet.animations)[:8]:

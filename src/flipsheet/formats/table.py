@@ -41,7 +41,10 @@ FORMATS = (
 )
 
 # These say nothing of the format, since all kinds of file have them.
-_COMMON_SUFFIXES = {".txt", ".json", ".xml", ".ini", ".toml", ".tres", ".tscn", ".tmx", ".tmj"}
+_COMMON_SUFFIXES = {
+    *(".txt", ".json", ".xml", ".ini", ".toml"),
+    *(".tres", ".tscn", ".tmx", ".tmj", ".tsj"),
+}
 
 
 def format_named(name: str) -> Format:

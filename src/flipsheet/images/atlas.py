@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from flipsheet.images.decoding import check_pixels
+from flipsheet.images.decoding import check_pixels, pixel_bytes
 from flipsheet.images.packing import pack
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.frame import Rect, Size
@@ -83,10 +83,8 @@ def build_atlas(pictures: Iterable[Image.Image], layout: Layout | None = None) -
 
 def _art(picture: Image.Image, trim: bool) -> tuple[_Art, tuple[int, int]]:
     """The pixels to store, and where they start in the picture."""
-    whole = (0, 0, *picture.size)
-    box = (picture.getbbox() or (0, 0, 1, 1)) if trim else whole
-    art = picture if box == whole else picture.crop(box)
-    return (art.size, art.tobytes()), box[:2]
+    box = (picture.getbbox() or (0, 0, 1, 1)) if trim else (0, 0, *picture.size)
+    return ((box[2] - box[0], box[3] - box[1]), pixel_bytes(picture, box)), box[:2]
 
 
 def _max_size(layout: Layout, longest: int) -> int:

@@ -8,13 +8,17 @@ from weakref import WeakKeyDictionary
 
 from PIL import Image, ImageChops, UnidentifiedImageError
 
-from flipsheet.images.pvr import decode_pvr, is_pvr, unwrapped
+from flipsheet.images.pvr import decode_pvr, is_pvr, pvr_size, unwrapped
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Color, Size, Texture
 
 # Pillow knows more, but some of those run other programs, and no sprite comes in them.
 _PILLOW_FORMATS = ("PNG", "GIF", "WEBP", "JPEG", "BMP", "TGA")
+# Large pictures are worked on a strip at a time, since each whole copy may take 256 MB.
+_PIXELS_IN_A_STRIP = 1 << 20
+
+_Box = tuple[int, int, int, int]
 
 _decoded: WeakKeyDictionary[Texture, Image.Image] = WeakKeyDictionary()
 
@@ -27,13 +31,39 @@ def texture_image(texture: Texture) -> Image.Image:
     return image
 
 
-def check_pixels(size: Size, path: str | None, what: str = "the image") -> None:
+def checked_size(texture: Texture) -> Size:
+    """Refuses what `texture_image` would, but keeps no pixels."""
+    if known := texture.raw_size or (texture in _decoded and _decoded[texture].size):
+        return known
+    with opened_image(texture.data, texture.path) as image:
+        image.load()
+        return image.size
+
+
+def declared_size(data: bytes, path: str) -> Size:
+    """What an image file's header says."""
+    if size := pvr_size(data):
+        check_pixels(size, path)
+        return size
+    with opened_image(data, path) as image:
+        return image.size
+
+
+def pixel_bytes(image: Image.Image, box: _Box | None = None) -> bytes:
+    """Like `crop(box).tobytes()`, which would hold three copies at once."""
+    buffer = io.BytesIO()
+    for strip in _strips(box or (0, 0, *image.size)):
+        buffer.write(image.crop(strip).tobytes())
+    return buffer.getvalue()
+
+
+def check_pixels(
+    size: Size, path: str | None, what: str = "the image", limit: limits.Limit = limits.PIXELS
+) -> None:
     """Refuse a picture past the limit, before any memory is spent on it."""
     width, height = size
-    if width * height > limits.PIXELS.most:
-        raise FlipsheetError(
-            Diagnostic(f"{what} is {width} x {height}, past {limits.PIXELS}", path)
-        )
+    if width * height > limit.most:
+        raise FlipsheetError(Diagnostic(f"{what} is {width} x {height}, past {limit}", path))
 
 
 @contextmanager
@@ -41,13 +71,16 @@ def opened_image(data: bytes, path: str) -> Iterator[Image.Image]:
     """An image file in Pillow's hands. Damage met within the block becomes a FlipsheetError."""
     data = unwrapped(data, path)
     if is_pvr(data):
-        yield decode_pvr(data, path, check_pixels)
+        texture = decode_pvr(data, path, check_pixels)
+        del data  # It may be as large as the pixels.
+        yield texture
         return
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow's size warning; we have a limit of our own.
             with Image.open(io.BytesIO(data), formats=_PILLOW_FORMATS) as image:
-                check_pixels(image.size, path)
+                limit = limits.WEBP_PIXELS if image.format == "WEBP" else limits.PIXELS
+                check_pixels(image.size, path, limit=limit)
                 yield image
     except FlipsheetError:
         raise
@@ -56,6 +89,7 @@ def opened_image(data: bytes, path: str) -> Iterator[Image.Image]:
 
 
 def to_rgba(image: Image.Image) -> Image.Image:
+    """A copy."""
     if image.mode.startswith("I"):  # Pillow would clip 16-bit grey, not scale it.
         image = image.convert("I").point(lambda value: value * (1 / 257)).convert("L")
     return image.convert("RGBA")
@@ -69,11 +103,18 @@ def _decode(texture: Texture) -> Image.Image:
         with opened_image(texture.data, texture.path) as opened:
             image = to_rgba(opened)
             premultiplied &= opened.mode != "RGBa"  # Converting that mode has made it straight.
-    if premultiplied:
-        image = Image.frombytes("RGBa", image.size, image.tobytes()).convert("RGBA")
-    if texture.color_key:
-        image = _without_color(image, texture.color_key)
+    for box in _strips((0, 0, *image.size)) if premultiplied or texture.color_key else ():
+        strip = image.crop(box)
+        if premultiplied:
+            strip = Image.frombytes("RGBa", strip.size, strip.tobytes()).convert("RGBA")
+        image.paste(_without_color(strip, texture.color_key) if texture.color_key else strip, box)
     return image
+
+
+def _strips(box: _Box) -> Iterator[_Box]:
+    left, top, right, bottom = box
+    rows = max(1, _PIXELS_IN_A_STRIP // max(1, right - left))
+    return ((left, y, right, min(y + rows, bottom)) for y in range(top, bottom, rows))
 
 
 def _without_color(image: Image.Image, key: Color) -> Image.Image:

@@ -9,9 +9,7 @@ from PIL import Image
 from flipsheet.model.frame import Triangle
 
 
-def keep_covered(
-    image: Image.Image, mesh: Iterable[Triangle], corner: tuple[int, int]
-) -> Image.Image:
+def clear_uncovered(image: Image.Image, mesh: Iterable[Triangle], corner: tuple[int, int]) -> None:
     """Clear each pixel whose centre no triangle covers, as a graphics card would.
 
     `corner` is where the image lies in the texture, whose coordinates the mesh uses.
@@ -31,4 +29,4 @@ def keep_covered(
         for a, b in ((0, 1), (1, 2), (2, 0)):
             inside &= turn * (xs[b] - xs[a]) * (y - ys[a]) >= turn * (ys[b] - ys[a]) * (x - xs[a])
         covered[top:bottom, left:right] |= inside
-    return Image.fromarray(np.asarray(image) * covered[..., None])
+    image.paste(0, mask=Image.fromarray(~covered))

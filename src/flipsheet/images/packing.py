@@ -12,6 +12,8 @@ from flipsheet.model.frame import Size
 # A thorough packing tries these multiples of the square's width, as many as the work allows.
 _WIDTH_FACTORS = (1, 1.1, 0.9, 1.2, 0.8, 1.05, 0.95, 1.3, 0.7, 1.15, 0.85, 1.5)
 _PLACEMENTS_TO_TRY = 6_000
+# MaxRects slows as its free space splinters, and so many rectangles fill plain rows well.
+_MOST_FITTED_IN_HASTE = 2_000
 
 
 class Spot(NamedTuple):
@@ -39,16 +41,17 @@ def pack(
 ) -> list[Page]:
     """Place every rectangle, `gap` apart, on pages of at most `max_size` a side. Each must fit."""
     pages = []
+    fill = _fill if thorough or rotate or len(sizes) <= _MOST_FITTED_IN_HASTE else _fill_rows
     waiting = {index: (width + gap, height + gap) for index, (width, height) in enumerate(sizes)}
     while waiting:
         widths = list(_widths(list(waiting.values()), max_size, gap, power_of_two, thorough))
         tries = [
-            _page(_fill(waiting, width + gap, max_size + gap, turning), gap, power_of_two)
+            _page(fill(waiting, width + gap, max_size + gap, turning), gap, power_of_two)
             for width in widths
             for turning in {False, rotate}
         ]
         if all(len(page.spots) < len(waiting) for page in tries) and max_size not in widths:
-            spots = _fill(waiting, max_size + gap, max_size + gap, rotate)
+            spots = fill(waiting, max_size + gap, max_size + gap, rotate)
             tries = [_page(spots, gap, power_of_two)]
         pages.append(min(tries, key=lambda page: _cost(page, waiting)))
         waiting = {index: size for index, size in waiting.items() if index not in pages[-1].spots}
@@ -83,11 +86,29 @@ def _side(length: int, power_of_two: bool) -> int:
     return 1 << (length - 1).bit_length() if power_of_two else length
 
 
+def _fill_rows(sizes: dict[int, Size], width: int, height: int, _: bool) -> dict[int, Spot]:
+    """Place those that fit, in rows, and turn none."""
+    spots = {}
+    x = y = bottom = 0
+    for index in _tallest_first(sizes):
+        across, down = sizes[index]
+        if x + across > width:
+            x, y = 0, bottom
+        if y + down <= height:
+            spots[index] = Spot(x, y, across, down)
+            x, bottom = x + across, max(bottom, y + down)
+    return spots
+
+
+def _tallest_first(sizes: dict[int, Size]) -> list[int]:
+    return sorted(sizes, key=lambda index: (-sizes[index][1], -sizes[index][0]))
+
+
 def _fill(sizes: dict[int, Size], width: int, height: int, rotate: bool) -> dict[int, Spot]:
     """Place those that fit."""
     if rotate:  # Lying down, so that the tallest are as low as they can be.
         sizes = {i: (max(s), min(s)) if max(s) <= width else s for i, s in sizes.items()}
-    order = sorted(sizes, key=lambda index: (-sizes[index][1], -sizes[index][0]))
+    order = _tallest_first(sizes)
     ordered = np.array([sizes[index] for index in order])
     # Free space smaller than all that is still to come can be forgotten.
     least = np.minimum.accumulate(ordered[::-1])[::-1]

@@ -47,9 +47,9 @@ def trimmed_image(frame: Frame) -> Trimmed:
 
     image = texture.crop((x, y, x + width, y + height))
     if frame.mesh:
-        from flipsheet.images.mesh import keep_covered
+        from flipsheet.images.mesh import clear_uncovered
 
-        image = keep_covered(image, frame.mesh, (x, y))
+        clear_uncovered(image, frame.mesh, (x, y))
     if frame.rotation:
         image = image.transpose(_UPRIGHT[frame.rotation])
     if (start, end) != ((0, 0), upright):

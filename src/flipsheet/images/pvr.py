@@ -3,6 +3,7 @@
 import struct
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from PIL import Image
@@ -11,6 +12,8 @@ from flipsheet.model import limits
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Size
 
+_GZIP_MAGIC, _CCZ_MAGIC = b"\x1f\x8b", b"CCZ!"
+_EITHER_WRAPPER = zlib.MAX_WBITS | 32  # gzip's or zlib's.
 _HEADER_BYTES = 52
 _CCZ_HEADER_BYTES = 16
 _PVR3_PREMULTIPLIED = 2
@@ -45,19 +48,31 @@ _PVR3_PVRTC = range(6)
 
 def unwrapped(data: bytes, path: str) -> bytes:
     """What a gzip or CCZ file holds. Any other data comes back as it is."""
-    if data.startswith(b"\x1f\x8b"):
-        return _inflate(data, zlib.MAX_WBITS | 16, path)
+    if data.startswith(_GZIP_MAGIC):
+        return _inflate(data, path)
     if data.startswith(b"CCZp"):
         raise _refusal(f"this texture is encrypted (CCZp) with its game's key; {_WAY_OUT}", path)
-    if data.startswith(b"CCZ!"):
+    if data.startswith(_CCZ_MAGIC):
         if data[4:6] != b"\0\0":
             raise _refusal(f"this CCZ texture is not compressed with zlib; {_WAY_OUT}", path)
-        return _inflate(data[_CCZ_HEADER_BYTES:], zlib.MAX_WBITS, path)
+        return _inflate(data[_CCZ_HEADER_BYTES:], path)
     return data
 
 
 def is_pvr(data: bytes) -> bool:
     return data.startswith(b"PVR\x03") or data[44:48] == b"PVR!"
+
+
+def pvr_size(data: bytes) -> Size | None:
+    """From the header alone, which is all that it unwraps. None if that is no PVR's."""
+    with suppress(zlib.error, struct.error):
+        if data.startswith((_GZIP_MAGIC, _CCZ_MAGIC)):
+            stream = memoryview(data)[_CCZ_HEADER_BYTES * data.startswith(_CCZ_MAGIC) :]
+            data = zlib.decompressobj(_EITHER_WRAPPER).decompress(stream, _HEADER_BYTES)
+        if is_pvr(data):
+            height, width = struct.unpack_from("<II", data, 24 if data[:4] == b"PVR\x03" else 4)
+            return (width, height) if width and height else None
+    return None
 
 
 def decode_pvr(data: bytes, path: str, check_size: Callable[[Size, str], None]) -> Image.Image:
@@ -105,8 +120,8 @@ def _bands(pixels: memoryview, size: Size, layout: _Layout) -> dict[str, Image.I
     return dict(zip(layout.channels, map(Image.fromarray, planes), strict=True))
 
 
-def _inflate(data: bytes, window_bits: int, path: str) -> bytes:
-    inflater = zlib.decompressobj(window_bits)
+def _inflate(data: bytes, path: str) -> bytes:
+    inflater = zlib.decompressobj(_EITHER_WRAPPER)
     try:
         unpacked = inflater.decompress(data, limits.UNPACKED_BYTES.most + 1)
     except zlib.error:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.files import Location
-from flipsheet.images.decoding import texture_image
+from flipsheet.images.decoding import checked_size
 from flipsheet.library.merging import Part, bind
 from flipsheet.library.reading import make_request, read
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
@@ -34,7 +34,7 @@ def problems_of(part: Part) -> Problems:
     errors, sizes = list(part.errors), {}
     for texture in dict.fromkeys(frame.texture for frame in contents.frames.values()):
         try:
-            sizes[texture] = texture_image(texture).size
+            sizes[texture] = checked_size(texture)
         except FlipsheetError as error:
             errors += error.errors
     return Problems(errors, part.warnings + _frames_outside(contents, sizes))

@@ -9,6 +9,7 @@ from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.files import Files, Location, PathSource
 from flipsheet.formats.reading.report import Report
 from flipsheet.formats.reading.source import Content, Context, Options, Source
+from flipsheet.formats.reading.textures import check_total_pixels
 from flipsheet.formats.table import read_any
 from flipsheet.model.diagnostics import Diagnostic
 from flipsheet.model.limits import Limit
@@ -82,6 +83,8 @@ def read(request: Request, key: str, files: Files | None = None) -> Reading:
     report = source.report
     with report.refusing():
         contents = read_any(source)
+        textures = dict.fromkeys(frame.texture for frame in contents.frames.values())
+        check_total_pixels(textures, source.at())
     paths = tuple(location.path for location in files.read_so_far)
     warnings = tuple(report.take_warnings())
     ticks = source.default_ticks

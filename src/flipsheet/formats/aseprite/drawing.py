@@ -16,9 +16,9 @@ from flipsheet.formats.aseprite.blending import (
 )
 from flipsheet.formats.aseprite.sprite import GRAYSCALE, INDEXED, Cel, Layer, Sprite, SpriteFrame
 from flipsheet.formats.aseprite.unpacking import Unpacker
+from flipsheet.formats.reading.pages import packed_textures
 from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.textures import shared_texture
-from flipsheet.images.atlas import build_atlas
+from flipsheet.images.atlas import Layout
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Rect, Texture
@@ -73,9 +73,9 @@ def draw_frames(sprite: Sprite, layers: Collection[Layer], place: Line) -> list[
         recipes.setdefault(_recipe(sprite, frame, layers, is_filled, place), len(recipes))
         for frame in sprite.frames
     ]
-    place.check(
-        limits.PIXELS, sum(recipe.area.pixel_count for recipe in recipes), "the art of all frames"
-    )
+    pixel_count = sum(recipe.area.pixel_count for recipe in recipes)
+    place.check(limits.PIXELS, pixel_count, "the art of all frames")
+    place.spend(limits.PIXELS, pixel_count)  # A sheet may have many sprites as its sources.
     cels = [pair for recipe in recipes for pair in recipe.cels]
     place.spend(
         limits.BLENDED_PIXELS,
@@ -91,11 +91,7 @@ def draw_frames(sprite: Sprite, layers: Collection[Layer], place: Line) -> list[
             pixels = _draw_blended(recipe, unpacker, sprite.color_mode == GRAYSCALE)
         return Image.frombuffer("RGBA", pixels.shape[::-1], pixels, "raw", "RGBA", 0, 1)
 
-    pages, placements = build_atlas(map(picture, recipes))
-    textures = []
-    while pages:  # One at a time, so that the pixels are never all held twice.
-        page = pages.pop(0)
-        textures.append(shared_texture(place.path, page.tobytes(), page.size))
+    textures, placements = packed_textures(map(picture, recipes), Layout(), place)
     drawn = [
         Drawn(textures[page], rect, (recipe.area.left + x, recipe.area.top + y))
         for recipe, (page, rect, (x, y), _) in zip(recipes, placements, strict=True)

@@ -36,7 +36,7 @@ def shifts_tags(meta: Node) -> bool:
 
 def read_tags(meta: Node) -> list[Tag]:
     tags = []
-    for node in meta.optional("frameTags", []).elements():
+    for node in meta.optional("frameTags", []).within(limits.ANIMATIONS).elements():
         with meta.report.attempt():
             name = node["name"].text()
             tags.append(_tag(name, node.about(name)))

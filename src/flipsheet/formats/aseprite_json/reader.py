@@ -1,9 +1,8 @@
 """Reads Aseprite JSON, hash or array."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from flipsheet.formats.aseprite.layers import why_no_layer
 from flipsheet.formats.aseprite.timeline import Shapes, add_animations, make_step, shapes_by_frame
@@ -15,17 +14,18 @@ from flipsheet.formats.aseprite_json.meta import (
     read_tags,
     shifts_tags,
 )
+from flipsheet.formats.aseprite_json.runs import with_plain_separators
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
+from flipsheet.formats.reading.tree import Node, in_lower_case
 from flipsheet.model import limits
 from flipsheet.model.frame import Frame, Point, Texture
 
 
 def recognise(source: Source) -> bool:
     root = source.json_object
-    meta = _table(root.get("meta"))
-    if meta.get("frameTags"):
+    meta = in_lower_case(root.get("meta"))
+    if meta.get("frametags"):
         return True
     if "frames" not in root or "animations" in root:  # PixiJS's lists are TexturePacker's to read.
         return False
@@ -33,9 +33,13 @@ def recognise(source: Source) -> bool:
     if "aseprite" in app or "libresprite" in app:
         return True
     frames = root["frames"]
-    entries = frames if isinstance(frames, list | tuple) else _table(frames).values()
-    first = _table(next(iter(entries), None))
-    return "texturepacker" not in app and "duration" in first and "w" in _table(first.get("frame"))
+    entries = frames if isinstance(frames, list | tuple) else in_lower_case(frames).values()
+    first = in_lower_case(next(iter(entries), None))
+    return (
+        "texturepacker" not in app
+        and "duration" in first
+        and "w" in in_lower_case(first.get("frame"))
+    )
 
 
 def read(source: Source) -> Contents:
@@ -45,6 +49,7 @@ def read(source: Source) -> Contents:
     tags, slices, layers = read_tags(meta), read_slices(meta), read_layers(meta)
     names = [name for name, _ in entries]
     meta.check(limits.NAME_LENGTH, max(map(len, names + [tag.name for tag in tags])), "a name")
+    names = list(map(with_plain_separators, names))
     matching = match_tags(Listing(names, tags, layers.groups, shifts_tags(meta), source.stem, meta))
     if matching.has_several_sprites and (slices or layers.cels):
         meta.warn(
@@ -72,16 +77,12 @@ def read(source: Source) -> Contents:
     return contents
 
 
-def _table(value: Any) -> Mapping[str, Any]:
-    return value if isinstance(value, Mapping) else {}
-
-
 def _entries(frames: Node) -> list[tuple[str, Node]]:
     if not (frames.is_list or frames.is_table):
         raise frames.expected("a table or a list")
     if not frames.value:
         raise frames.error('"frames" is empty')
-    frames.check(limits.FRAMES, len(frames.value), '"frames"')
+    frames.within(limits.FRAMES)
     if frames.is_table:
         return list(frames.items(with_repeats=True))
     return [(node.optional("filename", node.key).text(), node) for node in frames.elements()]

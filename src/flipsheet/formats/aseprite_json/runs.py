@@ -10,6 +10,7 @@ _SEPARATORS = " _-:/.#"
 _DEFAULT_SUFFIXES = ("aseprite", "ase", "")  # A sprite that was never saved has none.
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _SUFFIX = re.compile(r"\.[A-Za-z]{0,8}\Z")
+_SPACE_BETWEEN_PARTS = re.compile(r"\s(?=[#(]|[0-9]++(?:\.[A-Za-z]*+)?\Z)")
 # These keep the searches short.
 _LONGEST_NAME = 200
 _MOST_LAYERS = 100
@@ -24,6 +25,11 @@ class Run:
     tag: str | None = None
     entries: dict[int, int] = field(default_factory=dict)
     """Each entry's index, by the number in its name."""
+
+
+def with_plain_separators(name: str) -> str:
+    """A name that was pasted from a web page may have no-break spaces between its parts."""
+    return name if name.isascii() else _SPACE_BETWEEN_PARTS.sub(" ", name)
 
 
 def default_runs(

@@ -55,7 +55,7 @@ def read_animations(root: Node, source: Source) -> Callable[[FrameIndex], list[D
     if (format := format_node.integer()) not in _KEYS:
         raise format_node.expected("1 or 2")
     animations = []
-    for name, entry in root["animations"].items():
+    for name, entry in root["animations"].within(limits.ANIMATIONS).items():
         with source.report.attempt():
             if animation := _read_animation(name, entry.about(name), format, source):
                 animations.append(animation)

@@ -93,9 +93,9 @@ def _format_3(name: str, entry: Node, texture: Texture) -> Frame:
     area = braced(entry, "textureRect", 4)[:2] + braced(entry, "spriteSize", 2)
     size, shift = pair(entry, "spriteSourceSize"), pair(entry, "spriteOffset")
     frame = _frame(name, entry, texture, area, size, shift, flag(entry, "textureRotated"))
-    if "anchor" in entry.value:
+    if "anchor" in entry:
         frame = replace(frame, pivot=_pivot(entry, frame))
-    return _with_mesh(frame, entry) if "triangles" in entry.value else frame
+    return _with_mesh(frame, entry) if "triangles" in entry else frame
 
 
 _FRAME_READERS = (_format_0, _format_1, _format_2, _format_3)

@@ -16,17 +16,17 @@ _FARTHEST = limits.COORDINATE.most
 
 
 def flag(entry: Node, key: str) -> bool:
-    value = entry.value.get(key, False)
-    return value if type(value) is bool else entry[key].flag()
+    value = entry.value.get(key)
+    return value if type(value) is bool else entry.optional(key, False).flag()
 
 
 def pair(entry: Node, key: str) -> tuple[float, ...]:
-    return braced(entry, key, 2) if key in entry.value else (0, 0)
+    return braced(entry, key, 2) if key in entry.value or key in entry else (0, 0)
 
 
 def braced(entry: Node, key: str, count: int) -> tuple[float, ...]:
     """The numbers of `{x,y}` or `{{x,y},{width,height}}`."""
-    numbers = parse_braced(entry.value.get(key))
+    numbers = parse_braced(entry.value.get(key) or entry[key].value)
     if len(numbers) != count:
         raise entry[key].expected(
             f"{_SHAPES[count]}, with no decimal commas and within {limits.COORDINATE}"

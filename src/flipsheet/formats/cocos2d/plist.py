@@ -63,9 +63,11 @@ class _XmlPlist:
     @property
     def _top(self) -> Element:
         top = self._source.xml.root
-        if top.tag == "plist" and len(top) != 1:
+        if top.tag.lower() != "plist":
+            return top
+        if len(top) != 1:
             raise self._at(top).error(f"<plist> must hold one value, not {len(top)}")
-        return top[0] if top.tag == "plist" else top
+        return top[0]
 
     def _value(self, element: Element, depth: int) -> Any:
         tag = element.tag.lower()
@@ -160,7 +162,7 @@ class _MeteredBytes(io.BytesIO):
 def _parse_binary(data: bytes, file: Place) -> Any:
     import plistlib  # Few programs need it.
 
-    file.check(limits.TEXT_BYTES, len(data), "this file")
+    file.spend(limits.TEXT_BYTES, len(data))
     try:
         value = plistlib.load(_MeteredBytes(data), fmt=plistlib.FMT_BINARY)
     except RecursionError:

@@ -1,6 +1,5 @@
 """Reads Cocos2D property lists: atlases, and the animation lists that use their frames."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from flipsheet.formats.cocos2d.animations import read_animations
@@ -10,7 +9,7 @@ from flipsheet.formats.cocos2d.plist import is_plist, parse_plist
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
+from flipsheet.formats.reading.tree import Node, in_lower_case
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 
@@ -27,7 +26,7 @@ _LOOK_ALIKES = {
 def recognise(source: Source) -> bool:
     if is_plist(source):
         return True
-    root = _folded(source.json_object)
+    root = source.json_object
     entry = _first_table(root.get("frames"))
     if "texturerect" in entry or "originalwidth" in entry or isinstance(entry.get("frame"), str):
         return True
@@ -39,28 +38,22 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> Contents:
-    exact = parse_plist(source)
-    _refuse_look_alikes(exact, source)
-    root = exact.ignoring_case()  # People type animation lists; exporters write atlases.
+    root = parse_plist(source)
+    _refuse_look_alikes(root, source)
     root.warn_of_typos(_ROOT_KEYS)
     contents = Contents()
     if "animations" in root:
         _add_spritesheets(root.optional("properties", {}), source, contents)
         contents.bind = read_animations(root, source)
     if "frames" in root:
-        _add_frames(read_atlas(exact, source), contents, root["frames"])
+        _add_frames(read_atlas(root, source), contents, root["frames"])
     elif "animations" not in root:
         source.at().warn('there is neither "frames" nor "animations" here, so nothing is added')
     return contents
 
 
-def _folded(table: Any) -> dict[str, Any]:
-    is_table = isinstance(table, Mapping)
-    return {str(key).lower(): value for key, value in table.items()} if is_table else {}
-
-
 def _first_table(tables: Any) -> dict[str, Any]:
-    return _folded(next(iter(tables.values()), None)) if isinstance(tables, Mapping) else {}
+    return in_lower_case(next(iter(in_lower_case(tables).values()), None))
 
 
 def _refuse_look_alikes(root: Node, source: Source) -> None:
@@ -98,7 +91,6 @@ def _add_spritesheets(properties: Node, source: Source, contents: Contents) -> N
 
 
 def _read_sheet(atlas: Source, place: Node) -> Contents:
-    place.spend(limits.TEXT_BYTES, len(atlas.data))
     root = parse_plist(atlas)
     if not root.is_table or "frames" not in root:
         raise place.error(f'{quoted(atlas.path)} is not an atlas: it has no "frames"')

@@ -12,7 +12,7 @@ from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.textures import shared_texture
-from flipsheet.formats.reading.tree import Node
+from flipsheet.formats.reading.tree import Node, in_lower_case
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step, bounce
 from flipsheet.model.diagnostics import quoted
@@ -39,7 +39,7 @@ def read(source: Source) -> Contents:
     for resource, node in sprites.items():
         with source.report.attempt():
             builder.add_sprite_frames(_opened(resource), node)
-    if not builder.contents.definitions and not source.report.warnings:
+    if not (builder.contents.definitions or source.report.warnings or source.report.errors):
         source.at().warn("its SpriteFrames has no frames")
     return builder.contents
 
@@ -154,7 +154,7 @@ def _entries(properties: Node) -> dict[str, Node]:
         implied = {"name": _DEFAULT_NAME, "speed": _DEFAULT_SPEED, "loop": True}
         return {_DEFAULT_NAME: properties.tree.root({**properties.value, **implied})}
     entries: dict[str, Node] = {}
-    for entry in properties.optional("animations", []).elements():
+    for entry in properties.optional("animations", []).within(limits.ANIMATIONS).elements():
         if "name" in entry:
             entry = entry.about(entry["name"].text())
         if missing := [key for key in _REQUIRED_KEYS if key not in entry]:
@@ -175,7 +175,7 @@ def _timed_textures(frames: Node) -> list[tuple[Node | None, float]]:
     for item in items:
         if not item.is_table:
             timed.append((None if item.value is None else item, 1))
-        elif "texture" in item.value and "duration" in item:
+        elif "texture" in in_lower_case(item.value) and "duration" in item:
             timed.append((item.get("texture"), max(_SHORTEST_DURATION, item["duration"].number())))
         else:
             item.warn('a frame is dropped, because it needs both "texture" and "duration"')

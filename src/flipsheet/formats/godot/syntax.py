@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.text import line_at, plain_spaces, syntax_hint
+from flipsheet.formats.reading.text import LineIndex, plain_slashes, plain_spaces, syntax_hint
 from flipsheet.formats.reading.tree import Address, Node, Tree
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
@@ -78,6 +78,7 @@ class _Parser:
     def __init__(self, text: str, file: Line) -> None:
         self._text = text
         self._file = file
+        self._lines = LineIndex(text)
         self._end = 0
         self._advance()
 
@@ -162,7 +163,7 @@ class _Parser:
             raise self._unexpected(f'"," or "{closer}"')
 
     def _node(self, table: _Table, start: int) -> Node:
-        text, path = self._text, self._file.path
+        lines, path = self._lines, self._file.path
 
         def locate(address: Address) -> tuple[str, int | None]:
             value: Any = table
@@ -172,7 +173,7 @@ class _Parser:
                     offset, value = value.starts[key], value[key]
                 except (AttributeError, LookupError):  # It is absent, or within a call.
                     break
-            return path, line_at(text, offset)
+            return path, lines.line_at(offset)
 
         return Tree(self._file.report, locate).root(table)
 
@@ -210,7 +211,7 @@ class _Parser:
         return self._error(f"expected {wanted}, not {found}")
 
     def _error(self, message: str) -> FlipsheetError:
-        line = line_at(self._text, self._start)
+        line = self._lines.line_at(self._start)
         place = Line(self._file.report, self._file.path, line)
         return place.error(message + syntax_hint(self._text, line))
 
@@ -235,7 +236,7 @@ def _unescape(text: str) -> str:
         lambda match: (
             chr(int(match[1][1:], 16)) if len(match[1]) > 1 else _ESCAPED.get(match[1], match[1])
         ),
-        text,
+        plain_slashes(text),
     )
     # Two escapes may be the halves of one character.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

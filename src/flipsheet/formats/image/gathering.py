@@ -6,10 +6,10 @@ from PIL import Image
 
 from flipsheet.formats.image.film import Film
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.pages import packed_textures
 from flipsheet.formats.reading.report import Line
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.textures import shared_texture
-from flipsheet.images.atlas import Layout, build_atlas
+from flipsheet.images.atlas import Layout
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.frame import Frame
@@ -35,11 +35,7 @@ def gather(films: Mapping[str, Film], source: Source) -> Contents:
                 times.append(ticks)
                 yield picture
 
-    pages, placements = build_atlas(pictures(), _LAYOUT)
-    textures = [
-        shared_texture(source.path + f"#{number}" * (len(pages) > 1), page.tobytes(), page.size)
-        for number, page in enumerate(pages)
-    ]
+    textures, placements = packed_textures(pictures(), _LAYOUT, source.at())
     contents = Contents()
     remaining = zip(placements, times, strict=True)
     for name, film in films.items():

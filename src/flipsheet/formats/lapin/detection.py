@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from flipsheet.formats.reading.source import Source
+from flipsheet.formats.reading.tree import in_lower_case
 
 _OWN_KEYS = ("ressourcefile", "initialanimation")
 _ASSIGNED = r"\b{}[^\S\n]*+="
@@ -48,11 +49,10 @@ def is_sprite_text(source: Source) -> bool:
     return any(_STATEMENT.match(line[1]) for line in islice(lines, 2))
 
 
-def is_sprite_table(table: Mapping[str, Any]) -> bool:
-    fields = _folded(table)
-    first_animation = next(iter(_folded(fields.get("animations")).values()), None)
+def is_sprite_table(fields: Mapping[str, Any]) -> bool:
+    first_animation = next(iter(in_lower_case(fields.get("animations")).values()), None)
     return any(key in fields for key in _OWN_KEYS) or (
-        {"frame", "position"} <= _folded(first_animation).keys()
+        {"frame", "position"} <= in_lower_case(first_animation).keys()
     )
 
 
@@ -70,9 +70,3 @@ def syntax_of(source: Source) -> str:
     if ini == dabsic:
         return "ini" if source.suffix == ".ini" else "dabsic"
     return "ini" if ini > dabsic else "dabsic"
-
-
-def _folded(table: Any) -> dict[str, Any]:
-    if not isinstance(table, Mapping):
-        return {}
-    return {str(key).casefold(): value for key, value in table.items()}

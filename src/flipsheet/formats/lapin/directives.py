@@ -44,12 +44,12 @@ def _obey(scanner: Scanner, file: DefinitionFile, entry: Entry, *, as_item: bool
     elif kind == "push":
         for source in file.open(name, place):
             pushed = Entry(place, entry)
-            file.insert(source, pushed, place, syntax)
+            file.insert(source, pushed, syntax)
             _splice(pushed, entry, source.path, place)
     else:
         target = file.tree_root if kind == "include" else entry.append(place) if as_item else entry
         for source in file.open(name, place):
-            file.insert(source, target, place, syntax)
+            file.insert(source, target, syntax)
 
 
 def _splice(pushed: Entry, array: Entry, name: str, place: Place) -> None:

@@ -69,4 +69,4 @@ def warn_of_typos(scope: Node, known: Collection[str]) -> None:
         raise scope.expected("a scope of fields")
     keys = dict.fromkeys(scope.value)
     names = Node(scope.tree, keys, scope.parent, scope.key, scope.animation)
-    names.ignoring_case().warn_of_typos(known)
+    names.warn_of_typos(known)

@@ -43,9 +43,8 @@ class DefinitionFile:
         yield
         self._depth -= 1
 
-    def insert(self, source: Source, target: Entry, place: Place, syntax: str | None) -> None:
+    def insert(self, source: Source, target: Entry, syntax: str | None) -> None:
         """Read another file into `target`."""
-        place.spend(limits.TEXT_BYTES, len(source.data))
         self._parse(DefinitionFile(source, target, self._parse, self), syntax)
 
     def add_path(self, name: str, place: Place) -> None:

@@ -78,7 +78,7 @@ def _animation_scopes(animations: Node) -> dict[str, Node]:
         raise animations.expected("a scope with a scope for each animation")
     if not animations.value:
         raise animations.error(f"{animations.label} holds no animation")
-    animations.check(limits.FRAMES, len(animations.value), "this file")
+    animations.within(limits.ANIMATIONS)
     return {name: scope.about(name) for name, scope in animations.items()}
 
 

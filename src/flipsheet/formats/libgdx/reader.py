@@ -78,7 +78,7 @@ def read(source: Source) -> Contents:
 def _parse(source: Source) -> list[_Block]:
     blocks: list[_Block] = []
     follows_gap = True
-    for number, raw_line in enumerate(source.text.split("\n"), 1):
+    for number, raw_line in enumerate(source.lines(), 1):
         line = raw_line.strip()
         key, colon, values = line.partition(":")
         if not line:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from flipsheet.formats.native import keys, values
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.search import path_as_meant
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.textures import image_size
 from flipsheet.formats.reading.tree import Node
@@ -42,7 +43,7 @@ class Cutter:
         self._settings: dict[str | None, Node] = {}
         for name, settings in root.optional("images", {}).items():
             keys.check_keys(settings, keys.IMAGE)
-            self._settings[values.file_name(name)] = settings
+            self._settings[path_as_meant(name)] = settings
         self.pivot = values.pivot(root["pivot"]) if "pivot" in root else None
 
     def add_grid(self, grid: Node, contents: Contents) -> Grid:
@@ -57,7 +58,7 @@ class Cutter:
         grid.check(limits.COORDINATE, max(a.start(a.cells - 1) for a in (across, down)), "a cell")
         pivot = self.pivot(size) if self.pivot else (0, 0)
         # Named after the image, so that two characters' frames can share a library.
-        stem = PurePosixPath(values.file_name(image.text())).stem if image else self._source.stem
+        stem = PurePosixPath(path_as_meant(image.text())).stem if image else self._source.stem
         for number, (row, column) in enumerate(product(range(down.cells), range(across.cells))):
             rect = (across.start(column), down.start(row), *size)
             contents.add_frame(Frame(f"{stem}_{number}", texture, rect, size, pivot=pivot), grid)
@@ -114,7 +115,7 @@ class Cutter:
                 settings.warn(f"no frame of this file is cut from {quoted(name)}{hint}")
 
     def _texture(self, image: Node | None, user: Node, color_key: Color | None = None) -> Texture:
-        name = values.file_name(image.text()) if image else None
+        name = path_as_meant(image.text()) if image else None
         if name not in self._textures:
             settings = self._settings.get(name) or user.tree.root({})
             self._textures[name] = self._source.texture(

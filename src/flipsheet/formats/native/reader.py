@@ -54,8 +54,7 @@ def _is_our_dictionary(dictionary: Mapping[str, Any]) -> bool:
 
 def read(source: Source) -> Contents:
     is_text = source.dictionary is None
-    source.at().spend(limits.TEXT_BYTES, len(source.text))  # Sources can name one file many times.
-    root = (parse_toml(source.text, source.at()) if is_text else source.json).ignoring_case()
+    root = parse_toml(source.text, source.at()) if is_text else source.json
     _check_version(root)
     keys.check_keys(root, keys.FILE)
     rate = keys.only_one(root, "fps", "ms")
@@ -110,7 +109,7 @@ def _check_version(root: Node) -> None:
 
 def _definitions(root: Node, compiler: Compiler) -> list[Definition]:
     definitions = dict(compiler.inherited)
-    tables = dict(root.optional("animations", {}).items())
+    tables = dict(root.optional("animations", {}).within(limits.ANIMATIONS).items())
     for name, table in tables.items():
         with root.report.attempt():
             definitions[name] = compiler.define(name, table.about(name))

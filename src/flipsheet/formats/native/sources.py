@@ -6,9 +6,10 @@ from dataclasses import replace
 from flipsheet.formats.native import values
 from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_animations
-from flipsheet.formats.reading.search import why_missing
+from flipsheet.formats.reading.search import path_as_meant, why_missing
 from flipsheet.formats.reading.source import Options, Source
 from flipsheet.formats.reading.tree import Node
+from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame
@@ -24,7 +25,7 @@ class Sources:
         self._read: list[tuple[Node, Contents]] = []
         seen = set()
         for node in values.one_or_more(root.optional("source", ())):
-            name = values.file_name(node.text())
+            name = path_as_meant(node.text())
             if source.folder and name and source.files.is_folder(source.folder.join(name)):
                 opened = source.open_found(source.folder.join(name), node)
             else:
@@ -38,6 +39,7 @@ class Sources:
     def add_to(self, contents: Contents) -> None:
         """Hand on their frames, and the first one's choice of initial animation and look."""
         for node, each in self._read:
+            node.spend(limits.INHERITED, len(each.frames))
             clashes = [name for name in each.frames if name in contents.frames]
             if clashes := [name for name in clashes if self._differs(name, each, contents)]:
                 more = f" and {len(clashes) - 1} more" * (len(clashes) > 1)
@@ -53,6 +55,7 @@ class Sources:
         merged: dict[str, Definition] = {}
         for node, each in self._read:
             bound = each.bound_definitions(_InnerIndex(each.frames, siblings, everywhere))
+            node.spend(limits.INHERITED, sum(len(defined.animation.steps) for defined in bound))
             own = {definition.animation.name: definition for definition in bound}
             for name in own:
                 if name in merged and merged[name].animation != own[name].animation:
@@ -130,7 +133,7 @@ def _options(options: Options, source: Source, root: Node, ticks: int) -> Option
         and options.image is None
         and not ("grid" in root or "frames" in root)
     ):
-        name = values.file_name(image.text())
+        name = path_as_meant(image.text())
         if (found := source.find(name, image)) is None:
             raise image.error(why_missing(source.files, name, source.folder, "the image"))
         options = replace(options, image=found)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.text import syntax_hint
+from flipsheet.formats.reading.text import line_of, plain_slashes, syntax_hint
 from flipsheet.formats.reading.tree import Address, Node, Tree
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError
@@ -18,9 +18,11 @@ _STRING = (
     r"|'[^'\n]*+'?"
 )
 _TOKEN = re.compile(rf"""{_STRING}|#.*|[\[\]{{}}=,.\n]|[^\s\[\]{{}}=,.#"']+""")
-_MENDABLE = re.compile(rf"(?P<kept>{_STRING}|#.*)|[^\S \t\n]|[\u200b\ufeff]")
-_PATH = re.compile(r'"[^"]*\.\w{2,8}"')
-_VALID_STRING = re.compile(r'"(?:[^\\]|\\[btnfr"\\]|\\u[\da-fA-F]{4}|\\U[\da-fA-F]{8})*+')
+_KEY_CHARACTER = r"[^\x00-,./:-@\[-^`{-\x7f\s\u200b\ufeff\u2018-\u201f]"
+_MENDABLE = re.compile(
+    rf"(?P<kept>{_STRING}|#.*)|[^\S \t\n]|[\u200b\ufeff]"
+    rf"|(?P<word>{_KEY_CHARACTER}++)(?P<as_key>(?=[^\S\n]*+[.=\]]))?"
+)
 _MANY_DOTS = re.compile(rf"^(?:[^.\n]*+\.){{{limits.NESTING.most}}}", re.MULTILINE)
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _HINTS = (
@@ -31,22 +33,19 @@ _HINTS = (
     (r"^\s*```", "remove this code fence"),
     (r"^\s*(?:;|//)", "a comment starts with #"),
     (r"^\s*\w+\s*:", 'a key and its value are joined by "="'),
-    (r"^\s*\[[^\"']*(?:\w \w|[^\0-\x7f])", 'a name with spaces or accents needs "quotes"'),
+    (r"^\s*\[[^\"']*\w \w", 'a name with spaces needs "quotes"'),
     (r"\\", "write / in place of each backslash"),
 )
 _LONGEST_LINE_HINTED = 200
 
 
 def parse_toml(text: str, file: Line) -> Node:
+    file.spend(limits.TOML_MARKS, sum(map(text.count, "\n.,[{")))
     _refuse_deep_keys(text, file)
-    try:
-        value = _parse(text, file)
-    except FlipsheetError:
-        mended = _MENDABLE.sub(_mend, text)
-        if mended == text:
-            raise
-        text = mended
-        value = _parse(text, file)
+    typed = text
+    if not text.isascii() or "\\" in text:
+        text = _MENDABLE.sub(_mend, text)
+    value = _parse(text, typed, file)
 
     lines = cache(lambda: _lines(text))
 
@@ -58,13 +57,14 @@ def parse_toml(text: str, file: Line) -> Node:
     return Tree(file.report, locate).root(value)
 
 
-def _parse(text: str, file: Line) -> dict[str, Any]:
+def _parse(text: str, typed: str, file: Line) -> dict[str, Any]:
+    """`typed` is the text before it was mended, which a message is about."""
     import tomllib  # Every load imports every reader, and most need no TOML.
 
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise _explain(str(error), text, file) from None
+        raise _explain(str(error), typed, file) from None
     except RecursionError:
         raise file.error(f"this file is past {limits.NESTING}") from None
     except ValueError:
@@ -81,10 +81,12 @@ def _refuse_deep_keys(text: str, file: Line) -> None:
 
 
 def _mend(match: re.Match[str]) -> str:
-    """A pasted no-break space becomes a plain one, and a Windows path gets forward slashes."""
+    """Make a pasted space plain, a Windows path's slashes forward, and an accented key quoted."""
+    if word := match["word"]:
+        return word if word.isascii() or match["as_key"] is None else f'"{word}"'
     kept = match["kept"]
-    if kept and _PATH.fullmatch(kept) and not _VALID_STRING.fullmatch(kept):
-        return kept.replace("\\", "/")
+    if kept and "\\" in kept and kept[0] == kept[-1] == '"':
+        return f'"{plain_slashes(kept[1:-1])}"'
     return kept or " "
 
 
@@ -95,7 +97,7 @@ def _explain(message: str, text: str, file: Line) -> FlipsheetError:
     if cause.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
         cause, hint = "this key or table is given twice", ""
     else:
-        line = text.split("\n", number)[number - 1][:_LONGEST_LINE_HINTED]
+        line = line_of(text, number)[:_LONGEST_LINE_HINTED]
         hints = (f"; {hint}" for pattern, hint in _HINTS if re.search(pattern, line))
         hint = syntax_hint(text, number) or next(hints, "")
     place = Line(file.report, file.path, number)

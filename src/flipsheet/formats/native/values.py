@@ -26,8 +26,6 @@ PIVOT_WORDS = {
     "bottom-right": (2, 2),
 }
 _HEX_COLOR = re.compile(r"\s*#?([\da-fA-F]{6})\s*")
-# TOML reads the \t of "art\tiles.png" as a tab, which no file's name has.
-_UNDO_ESCAPES = str.maketrans({"\b": "/b", "\t": "/t", "\n": "/n", "\f": "/f", "\r": "/r"})
 
 
 def one_or_more(node: Node) -> list[Node]:
@@ -84,10 +82,6 @@ def ticks(node: Node, key: Node) -> int:
     """A step's time, from a number that stands under the `key` "fps" or "ms"."""
     is_rate = str(key.key).casefold() == "fps"
     return node.ticks(1 / node.positive() if is_rate else node.number(least=0) / 1000)
-
-
-def file_name(text: str) -> str:
-    return text.translate(_UNDO_ESCAPES).replace("\\", "/")
 
 
 def _half(whole: int) -> float:

@@ -49,14 +49,15 @@ class _Entry:
 
 
 def recognise(source: Source) -> bool:
-    root = {str(key).casefold(): value for key, value in source.json_object.items()}
+    root = source.json_object
     is_single = "key" in root and root.get("type") == "frame"
     return is_single or isinstance(root.get("anims"), list | tuple)
 
 
 def read(source: Source) -> Contents:
-    root = source.json.ignoring_case()
-    nodes = [root] if "key" in root and "anims" not in root else root["anims"].elements()
+    root = source.json
+    is_single = "key" in root and "anims" not in root
+    nodes = [root] if is_single else root["anims"].within(limits.ANIMATIONS).elements()
     time_scale = root.optional("globalTimeScale", 1).positive()
     entries: dict[str, _Entry] = {}
     for node in nodes:

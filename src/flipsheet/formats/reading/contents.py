@@ -96,6 +96,8 @@ class Contents:
         self, animation: Animation, place: Place, next_place: Node | None = None
     ) -> None:
         """Add an animation. If two have one name, the later wins."""
+        if len(self.definitions) >= limits.ANIMATIONS.most:
+            place.spend(limits.ANIMATIONS, len(self.definitions) + 1)
         self.definitions.append(Definition(animation, place, next_place))
 
     def bound_definitions(self, frames: FrameIndex) -> list[Definition]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import os
+import posixpath
 import re
 import time
 from dataclasses import dataclass, field
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 PathSource: TypeAlias = "str | os.PathLike[str] | Traversable"
 
 _DRIVE = re.compile(r"[A-Za-z]:/")
+_STEPS_UP = re.compile(r"\A(?:\.\./)+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,14 +65,16 @@ class Location:
         name = name.replace("\\", "/")
         if isinstance(self.handle, Path) and (name.startswith("/") or _DRIVE.match(name)):
             return Location.of(name)
-        location = self
-        for part in name.split("/"):
-            if part == "..":
-                location = location.parent
-            elif part not in ("", "."):
-                path = os.path.normpath(f"{location.path}/{part}")
-                location = Location(location.handle.joinpath(part), path)
-        return location
+        location, rest = self, posixpath.normpath(name.lstrip("/")) + "/"
+        while rest.startswith("../"):
+            parent, rest = location.parent, rest[3:]
+            if parent == location:
+                rest = _STEPS_UP.sub("", rest)
+            location = parent
+        if rest in ("", "./"):
+            return location
+        path = os.path.normpath(f"{location.path}/{rest}")
+        return Location(location.handle.joinpath(rest[:-1]), path)
 
     def upwards(self) -> list[Location]:
         """This folder and each one above it."""
@@ -109,6 +114,7 @@ class Files:
         self.sightings: dict[Path, Sighting] = {}
         self.missed: set[str] = set()
         """The paths that were looked for in vain."""
+        self._bytes_read = 0
         self._listings: dict[Location, dict[str, Location]] = {}
 
     def allows(self, location: Location) -> bool:
@@ -166,20 +172,24 @@ class Files:
 
         if self.root and not self.allows(location):
             raise refuse(f"this is outside the root folder, {self.root.path}")
+        if self._bytes_read > limits.SHEET_BYTES.most:
+            raise refuse(f"the files before this one are past {limits.SHEET_BYTES}")
         sighting = self._note(location)  # Before reading, so that a write under way shows later.
         if not self.is_file(location):
             exists = sighting and sighting.stamp
             raise refuse("this is not a regular file" if exists else "there is no such file")
+        buffer = io.BytesIO()
         try:
             with location.handle.open("rb") as file:
                 # Asking for the limit outright would allocate it.
-                data = file.read(1 << 20)
-                if len(data) == 1 << 20:
-                    data += file.read(limits.FILE_BYTES.most + 1 - len(data))
+                while buffer.tell() <= limits.FILE_BYTES.most and (part := file.read(1 << 16)):
+                    buffer.write(part)
         except Exception as error:  # A zip's handle has errors of its own.
             raise refuse(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        data = buffer.getvalue()
         if len(data) > limits.FILE_BYTES.most:
             raise refuse(f"this file is past {limits.FILE_BYTES}")
+        self._bytes_read += len(data)
         if sighting and isinstance(location.handle, Path):
             self.sightings[location.handle] = sighting._replace(digest=hash(data))
         return data

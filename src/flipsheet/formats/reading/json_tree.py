@@ -6,20 +6,22 @@ from functools import cache
 from typing import Any
 
 from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.text import line_at, plain_spaces, syntax_hint
+from flipsheet.formats.reading.text import LineIndex, plain_slashes, plain_spaces, syntax_hint
 from flipsheet.formats.reading.tree import Address, Node, RepeatedKeys, Tree
 from flipsheet.model import limits
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}\[\],]|[^\s{}\[\],:"]+', re.DOTALL)
+_WINDOWS_PATH = re.compile(r'(?<=")(?=[^"\\]*+\\)[^"]*\.\w{2,8}(?=")')
+_DECIMAL_COMMA = re.compile(r"\d,\d")
 # Ten times a large atlas. Past it, lines would cost more time and memory than loading does.
 _MOST_VALUES_LOCATED = 600_000
 
 
 def parse_json(text: str, file: Line) -> Node:
+    file.spend(limits.CONTAINERS, text.count("{") + text.count("["))
     text = plain_spaces(text)
     try:
-        # Not strict, because Aseprite writes tabs and newlines into strings as they are.
-        value = json.loads(text, strict=False, object_pairs_hook=_table)
+        value = _parse(text)
     except json.JSONDecodeError as error:
         cause = _cause(error)
         raise Line(file.report, file.path, error.lineno).error(
@@ -31,22 +33,35 @@ def parse_json(text: str, file: Line) -> Node:
     except ValueError:
         raise file.error("this is not valid JSON: a number has too many digits") from None
 
-    offsets = cache(lambda: _offsets(text))
+    offsets, lines = cache(lambda: _offsets(text)), LineIndex(text)
 
     def locate(address: Address) -> tuple[str, int | None]:
         if not offsets():
             return file.path, None
         while address and address not in offsets():
             address = address[:-1]
-        return file.path, line_at(text, offsets().get(address, 0))
+        return file.path, lines.line_at(offsets().get(address, 0))
 
     return Tree(file.report, locate).root(value)
+
+
+def _parse(text: str) -> Any:
+    # Not strict, because Aseprite writes tabs and newlines into strings as they are.
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_table)
+    try:
+        return decoder.decode(text)
+    except json.JSONDecodeError as error:
+        if "escape" not in error.msg:
+            raise
+    return decoder.decode(_WINDOWS_PATH.sub(lambda path: plain_slashes(path[0]), text))
 
 
 def _cause(error: json.JSONDecodeError) -> str:
     before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
     if before.endswith(",") and after.startswith(("]", "}")):
         return "a trailing comma before the bracket"
+    if _DECIMAL_COMMA.match(before[-2:] + after[:1]):
+        return "a decimal comma, where a point is needed,"
     if after.startswith(("//", "/*")):
         return "a comment, which JSON does not have,"
     return f"{error.msg[0].lower()}{error.msg[1:]}".removesuffix(" at")

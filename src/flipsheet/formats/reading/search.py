@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from flipsheet.formats.reading.files import Files, Location
 from flipsheet.formats.reading.report import Place
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 
 IMAGE_SUFFIXES = (
@@ -11,6 +12,14 @@ IMAGE_SUFFIXES = (
     *(".pvr.ccz", ".pvr.gz", ".pvr"),
 )
 _LONGEST_PATH = 1_000
+_MOST_FOLDERS_KEPT = 8
+# JSON and TOML read the \t of "art\tiles.png" as a tab, which no file's name has.
+_UNDO_ESCAPES = str.maketrans({"\b": "/b", "\t": "/t", "\n": "/n", "\f": "/f", "\r": "/r"})
+
+
+def path_as_meant(name: str) -> str:
+    """With forward slashes, also where the file's syntax took a backslash for an escape."""
+    return name.translate(_UNDO_ESCAPES).replace("\\", "/")
 
 
 def find_named(
@@ -19,10 +28,12 @@ def find_named(
     """`name` in the first folder that has it; else, with a warning, the nearest thing to it."""
     if not name or len(name) > _LONGEST_PATH:
         return None
+    meant = path_as_meant(name)
     for folder in folders:
-        if files.is_file(location := folder.join(name)):
+        _count_look_up(meant, place)
+        if files.is_file(location := folder.join(meant)):
             return location
-    found = next(_near(files, name, folders), None)
+    found = next(_near(files, path_as_meant(name.strip()), folders, place), None)
     if found:
         warn_of_departure(place, name, found)
     return found
@@ -48,13 +59,18 @@ def why_missing(files: Files, name: str, folder: Location, what: str) -> str:
     return f"{what} {quoted(name)} is missing"
 
 
-def _near(files: Files, name: str, folders: Sequence[Location]) -> Iterator[Location]:
+def _count_look_up(name: str, place: Place) -> None:
+    place.spend(limits.PATH_PARTS, name.count("/") + 1)
+
+
+def _near(files: Files, name: str, folders: Sequence[Location], place: Place) -> Iterator[Location]:
     """The name in another letter case, then with fewer and fewer of its folders."""
-    parts = name.strip().replace("\\", "/").split("/")
-    for start in range(len(parts)):
+    parts = name.split("/")
+    for start in (0, *range(max(1, len(parts) - 1 - _MOST_FOLDERS_KEPT), len(parts))):
         if parts[start]:
             for folder in folders if start == 0 else folders[:1]:
                 tail = "/".join(parts[start:])
+                _count_look_up(tail, place)
                 if files.is_file(exact := folder.join(tail)):
                     yield exact
                 elif found := files.in_any_case(folder, tail):

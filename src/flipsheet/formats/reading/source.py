@@ -15,7 +15,7 @@ from flipsheet.formats.reading.report import Line, Place, Report
 from flipsheet.formats.reading.search import find_named, why_missing
 from flipsheet.formats.reading.text import decode_text, normalise
 from flipsheet.formats.reading.textures import ImageFinder, shared_texture
-from flipsheet.formats.reading.tree import Node, Tree
+from flipsheet.formats.reading.tree import Node, Tree, in_lower_case
 from flipsheet.formats.reading.xml_tree import XmlDocument, root_tag
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
@@ -95,8 +95,13 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        self.at().check(limits.TEXT_BYTES, len(self._given_text or self.data), "this file")
+        self.at().spend(limits.TEXT_BYTES, len(self._given_text or self.data))
         return decode_text(self.data) if self._given_text is None else normalise(self._given_text)
+
+    def lines(self) -> list[str]:
+        """For formats that have a setting on each line. No-break spaces stay as they are."""
+        self.at().spend(limits.LINES, self.text.count("\n"))
+        return self.text.split("\n")
 
     @cached_property
     def is_json(self) -> bool:
@@ -112,8 +117,8 @@ class Source:
 
     @property
     def json_object(self) -> Mapping[str, Any]:
-        """The bare root object, to recognise a format by; empty for any other syntax."""
-        return self.json.value if self.is_json else {}
+        """The bare root object with keys in lower case, to recognise a format by; or empty."""
+        return in_lower_case(self.json.value) if self.is_json else {}
 
     @cached_property
     def xml_root_tag(self) -> str | None:

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from itertools import accumulate
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -10,8 +11,13 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.-]+)""")
+# What files that declare the first are really in, as browsers know too.
+_WIDER_ENCODINGS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932"}
 _ODD_SPACES = "\xa0\u2007\u2009\u202f\u3000"
 _STRING_OR_ODD_SPACE = re.compile(rf'("(?:[^"\\\n]|\\.)*+"?)|[{_ODD_SPACES}\u200b\ufeff]')
+_FILE_SUFFIX = re.compile(r"\.\w{2,8}\Z")
+_ESCAPED_TEXT = re.compile(r'(?:[^\\]|\\[btnfr"/\\]|\\u[\da-fA-F]{4}|\\U[\da-fA-F]{8})*+')
+_BLOCK_LENGTH = 4096
 _CURLY_QUOTES = re.compile("[\u2018\u2019\u201c\u201d\u201e]")
 
 
@@ -21,7 +27,7 @@ def decode_text(data: bytes) -> str:
 
 
 def normalise(text: str) -> str:
-    text = text.lstrip("\ufeff").rstrip("\0\x1a")
+    text = text.lstrip("\ufeff\u200b").rstrip("\0\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
@@ -32,14 +38,38 @@ def plain_spaces(text: str) -> str:
     return _STRING_OR_ODD_SPACE.sub(lambda match: match[1] or " ", text)
 
 
-def line_at(text: str, offset: int) -> int:
-    return text.count("\n", 0, offset) + 1
+def plain_slashes(string: str) -> str:
+    """Give forward slashes to a Windows path that was typed where a backslash is an escape."""
+    is_path = _FILE_SUFFIX.search(string[-9:]) and not _ESCAPED_TEXT.fullmatch(string)
+    return string.replace("\\", "/") if is_path else string
+
+
+class LineIndex:
+    """Finds the line of an offset, without counting from the top for each of many messages."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._first_lines: list[int] = []
+
+    def line_at(self, offset: int) -> int:
+        text = self._text
+        if not self._first_lines:
+            starts = range(0, len(text), _BLOCK_LENGTH)
+            breaks = (text.count("\n", start, start + _BLOCK_LENGTH) for start in starts)
+            self._first_lines = list(accumulate(breaks, initial=1))
+        block = offset // _BLOCK_LENGTH
+        return self._first_lines[block] + text.count("\n", block * _BLOCK_LENGTH, offset)
+
+
+def line_of(text: str, number: int) -> str:
+    """Empty past the end."""
+    match = re.match(rf"(?:.*+\n){{{number - 1}}}+(.*)", text)
+    return match[1] if match else ""
 
 
 def syntax_hint(text: str, line: int | None) -> str:
     """The end of a syntax error's message, where its line shows a cause that is hard to see."""
-    lines = text.split("\n", line or 0)
-    if line and line <= len(lines) and _CURLY_QUOTES.search(lines[line - 1]):
+    if line and _CURLY_QUOTES.search(line_of(text, line)):
         return '; this line has curly quotes, where plain ones (") are needed'
     return ""
 
@@ -57,8 +87,9 @@ def _decode(data: bytes) -> str:
     declared = _DECLARED_ENCODING.search(data, 0, 1000)
     for encoding in ("utf-8", declared[1].decode() if declared else "utf-8"):
         try:
-            if not encoding.lower().startswith(("utf-16", "utf-32")):
-                return data.decode(encoding)
+            name = codecs.lookup(encoding).name
+            if not name.startswith(("utf-16", "utf-32")) and "escape" not in name:
+                return data.decode(_WIDER_ENCODINGS.get(name, name))
         except (ValueError, LookupError):
             continue
     return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")

@@ -1,13 +1,14 @@
 """Finds a source's images, and makes one Texture of each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 from weakref import WeakValueDictionary
 
 from flipsheet.formats.reading.files import Files, Location
 from flipsheet.formats.reading.report import Place
 from flipsheet.formats.reading.search import (
+    IMAGE_SUFFIXES,
     find_image_called,
     find_named,
     warn_of_departure,
@@ -42,10 +43,17 @@ def image_size(texture: Texture) -> Size:
         width, height = int.from_bytes(header[1]), int.from_bytes(header[2])
         if 0 < width * height <= limits.PIXELS.most:
             return width, height
-    from flipsheet.images.decoding import opened_image
+    from flipsheet.images.decoding import declared_size
 
-    with opened_image(texture.data, texture.path) as image:
-        return image.size
+    return declared_size(texture.data, texture.path)
+
+
+def check_total_pixels(textures: Collection[Texture], place: Place) -> None:
+    """Refuse a sheet whose images, each within its own limit, would together fill the memory."""
+    if len(textures) * limits.PIXELS.most > limits.SHEET_PIXELS.most:
+        for texture in textures:
+            width, height = image_size(texture) if texture.data else (0, 0)
+            place.spend(limits.SHEET_PIXELS, width * height)
 
 
 class ImageFinder:
@@ -81,6 +89,7 @@ class ImageFinder:
         # Some exporters leave the suffix off.
         stems = [name] if name and "." not in name[-5:] else []
         # The file's own stem can stand in for one image only, or a later page would be wrong.
+        place.spend(limits.PATH_PARTS, len(IMAGE_SUFFIXES) * sum(s.count("/") + 1 for s in stems))
         stems += [self._stem] if self._stem and not self._found else []
         for stem in stems:
             if found := find_image_called(self._files, stem, self._folder):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, TypeVar
 
 from flipsheet.formats.reading.report import Place, Report
@@ -18,6 +19,8 @@ _Choice = TypeVar("_Choice")
 
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NEAR_ENOUGH_FOR_A_TYPO = 0.8
+# No table of settings is longer, and searching one for each of its frames would take an age.
+_MOST_KEYS_SEARCHED = 100
 
 
 class RepeatedKeys(dict[str, Any]):
@@ -34,8 +37,6 @@ class Tree:
 
     report: Report
     locate: Callable[[Address], tuple[str, int | None]]
-    ignore_case: bool = False
-    """For formats that people type: a key may be in another letter case."""
 
     def root(self, value: Any) -> Node:
         return Node(self, value, None, "", None)
@@ -76,10 +77,6 @@ class Node(Place):
         """The same value, with messages from it and below it naming `animation`."""
         return Node(self.tree, self.value, self.parent, self.key, animation)
 
-    def ignoring_case(self) -> Node:
-        tree = Tree(self.report, self.tree.locate, ignore_case=True)
-        return Node(tree, self.value, self.parent, self.key, self.animation)
-
     def expected(self, what: str) -> FlipsheetError:
         return self.error(f"{self.label} must be {what}, not {_describe(self.value)}")
 
@@ -93,12 +90,21 @@ class Node(Place):
     def is_list(self) -> bool:
         return isinstance(self.value, list | tuple)
 
+    def within(self, limit: limits.Limit) -> Node:
+        """Itself, unless it is a table or a list with more members than the limit."""
+        if self.is_table or self.is_list:
+            self.check(limit, len(self.value), self.label)
+        return self
+
     def get(self, key: str) -> Node | None:
-        """The value under `key`; None if it is absent or null."""
+        """The value under `key`, or failing that in another case; None if absent or null."""
         table = self._table()
-        if key not in table and self.tree.ignore_case:
-            folded = key.casefold()
-            key = next((each for each in table if str(each).casefold() == folded), key)
+        if key not in table:
+            lower = key.lower()
+            for each in islice(table, _MOST_KEYS_SEARCHED):
+                if isinstance(each, str) and len(each) == len(key) and each.lower() == lower:
+                    key = each
+                    break
         value = table.get(key)
         return None if value is None else Node(self.tree, value, self, key, self.animation)
 
@@ -120,18 +126,20 @@ class Node(Place):
     def items(self, *, with_repeats: bool = False) -> Iterator[tuple[str, Node]]:
         table = self._table()
         repeats = with_repeats and isinstance(table, RepeatedKeys)
+        if repeats:
+            self.spend(limits.LIST_ITEMS, len(self.value.pairs))
         for key, value in self.value.pairs if repeats else table.items():
             yield str(key), Node(self.tree, value, self, str(key), self.animation)
 
     def elements(self, count: int | None = None) -> list[Node]:
         if not self.is_list or count not in (None, len(self.value)):
             raise self.expected("a list" if count is None else f"a list of {count} values")
+        self.spend(limits.LIST_ITEMS, len(self.value))
         return [Node(self.tree, each, self, i, self.animation) for i, each in enumerate(self.value)]
 
     def unknown_keys(self, known: Collection[str]) -> Iterator[tuple[str, Node]]:
-        fold: Callable[[str], str] = str.casefold if self.tree.ignore_case else str
-        folded = {fold(key) for key in known}
-        return ((key, node) for key, node in self.items() if fold(key) not in folded)
+        lower = {key.lower() for key in known}
+        return ((key, node) for key, node in self.items() if key.lower() not in lower)
 
     def warn_of_typos(self, known: Collection[str]) -> None:
         """For formats that ignore unknown keys: warn of those that are nearly a `known` one."""
@@ -215,6 +223,12 @@ class Node(Place):
         if self.is_table:
             return {key: node.data(depth + 1) for key, node in self.items()}
         return [node.data(depth + 1) for node in self.elements()] if self.is_list else self.value
+
+
+def in_lower_case(table: Any) -> dict[str, Any]:
+    """A bare table's first keys, to recognise a format by; empty for any other value."""
+    pairs = islice(table.items(), _MOST_KEYS_SEARCHED) if isinstance(table, Mapping) else ()
+    return {str(key).lower(): value for key, value in pairs}
 
 
 def one_of(words: Iterable[str]) -> str:

@@ -7,14 +7,17 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers import expat
 
 from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.text import line_at, plain_spaces, syntax_hint
+from flipsheet.formats.reading.text import plain_spaces, syntax_hint
 from flipsheet.formats.reading.tree import Node, Tree
+from flipsheet.model import limits
 
 _ROOT = re.compile(
     r"(?:\s+|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>[]*+(?:\[.*?\]\s*+)?>)*+<([A-Za-z_][\w.:-]*)",
     re.DOTALL,
 )
 _ENTITY = re.compile(r"<!ENTITY", re.IGNORECASE)
+# The parser copies a namespace into every name that is in it.
+_LONG_NAMESPACE = re.compile(r"""(xmlns(?::[^\s=:]++)?\s*+=\s*+)(?:"[^"]{100,}+"|'[^']{100,}+')""")
 _ATTRIBUTE_VALUE = re.compile(r'(?<=\w=")[^"\n]*+(?="[\s/>])')
 _MENDABLE = re.compile(
     r"(?P<kept><!\[CDATA\[.*?(?:\]\]>|\Z))"
@@ -26,25 +29,32 @@ _MENDABLE = re.compile(
 
 
 def root_tag(text: str) -> str | None:
-    """The root element's name, found without parsing; None if this is not XML."""
+    """The root element's name in lower case, found without parsing; None if this is not XML."""
     match = _ROOT.match(text)
-    return match[1] if match else None
+    return match[1].lower() if match else None
+
+
+def children(element: Element, tag: str) -> list[Element]:
+    """Those that have this lower-case tag, in any letter case and any namespace."""
+    return [child for child in element if child.tag.rpartition("}")[2].lower() == tag]
 
 
 class XmlDocument:
     def __init__(self, text: str, file: Line) -> None:
         self._file = file
         if entity := _ENTITY.search(text):
-            raise self._at(line_at(text, entity.start())).error(
+            raise self._at(text.count("\n", 0, entity.start()) + 1).error(
                 "XML entity declarations are refused, since they can expand without limit"
             )
+        file.spend(limits.CONTAINERS, text.count("<") - text.count("</"))
         # Nothing before the root matters once the text is decoded, and that part has most faults.
         root = _ROOT.match(text)
         start = root.start(1) - 1 if root else 0
-        self._text = "\n" * text.count("\n", 0, start) + text[start:]
+        self._text = "\n" * text.count("\n", 0, start) + _LONG_NAMESPACE.sub(r'\1"_"', text[start:])
         try:
             self.root = fromstring(self._text)
         except (ParseError, ValueError):
+            file.spend(limits.CONTAINERS, text.count("&"))
             self._text = _mend(self._text, root[1] if root else "")
             self.root = self._parse_mended()
 
@@ -82,7 +92,7 @@ class XmlDocument:
 
 def _mend(text: str, root: str) -> str:
     """Drop comments and what follows the root, and escape bare & and <. Lines stay in place."""
-    text = _MENDABLE.sub(_mend_part, text)
+    text = _MENDABLE.sub(_mend_part, text.replace("&nbsp;", " "))
     text = _ATTRIBUTE_VALUE.sub(lambda value: value[0].replace("<", "&lt;"), text)
     closing = text.find(f"</{root}>")
     nests = text.find(f"<{root}", text.find("<") + 1, max(0, closing)) >= 0

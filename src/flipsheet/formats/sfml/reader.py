@@ -15,6 +15,7 @@ from flipsheet.model.frame import Frame, Texture
 
 _HEADER = re.compile(r"^[^\S\n]*+animation(?:[^\S\n]++[^\s=]|[^\S\n]*+$)", re.I | re.M)
 _SETTING = re.compile(r"^[^\S\n]*+frame-[a-z]+[^\S\n]++[-+\d]", re.I | re.M)
+_SIGNIFICANT_LINE = re.compile(r"^[^\S\n]*+[^#\s].*", re.M)
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _NUMBERS_TAKEN = {
     "frame-origin": 2,
@@ -49,7 +50,7 @@ class _Block:
 
 def recognise(source: Source) -> bool:
     text = source.text
-    first = next(re.finditer(r"^[^\S\n]*+[^#\s].*", text, re.M), None)
+    first = _SIGNIFICANT_LINE.search(text)
     return bool(first and (_HEADER.match(first[0]) or _SETTING.search(text)))
 
 
@@ -69,14 +70,15 @@ def read(source: Source) -> Contents:
 def _parse(source: Source) -> dict[str, _Block]:
     blocks: dict[str, _Block] = {}
     block = None
-    for number, line in enumerate(plain_spaces(source.text).split("\n"), 1):
-        words = line.split(maxsplit=1)
+    for number, line in enumerate(source.lines(), 1):
+        words = plain_spaces(line).split(maxsplit=1)
         if not words or words[0].startswith("#"):
             continue
         key, rest = words[0].lower(), _COMMENT.sub("", "".join(words[1:])).strip()
         if key == "animation":
             if not rest:
                 raise source.at(number).error('"animation" needs a name after it')
+            source.at(number).check(limits.ANIMATIONS, len(blocks) + 1, "this file")
             block = _Block(rest, source.at(number, rest))
             if rest in blocks:
                 block.place.warn(f"replaces the one on line {blocks[rest].place.number}")

@@ -1,17 +1,21 @@
 """Flixel's `flipX` and `flipY`, which a Frame cannot say except through a mirrored texture."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
 
-from flipsheet.formats.reading.textures import shared_texture
+from flipsheet.formats.reading.report import Place
+from flipsheet.formats.reading.textures import image_size, shared_texture
+from flipsheet.model import limits
 from flipsheet.model.frame import Frame, Texture
 
 
 class Flipper:
     """Mirrors the frames of one texture."""
 
-    def __init__(self, texture: Texture) -> None:
+    def __init__(self, texture: Texture, place: Place) -> None:
         self._texture = texture
+        self._place = place
 
     def flipped(self, frame: Frame, *, across: bool, down: bool) -> Frame:
         # A flip downwards is a half turn and a flip across, so one mirrored texture serves both.
@@ -34,11 +38,12 @@ class Flipper:
     def _mirrored(self) -> tuple[Texture, int]:
         from PIL import ImageOps
 
-        from flipsheet.images.decoding import texture_image
+        from flipsheet.images.decoding import pixel_bytes, texture_image
 
+        self._place.spend(limits.UNPACKED_BYTES, 4 * math.prod(image_size(self._texture)))
         image = ImageOps.mirror(texture_image(self._texture))
         path = f"{self._texture.path} (mirrored)"
-        return shared_texture(path, image.tobytes(), image.size), image.width
+        return shared_texture(path, pixel_bytes(image), image.size), image.width
 
 
 def _half_turned(frame: Frame) -> Frame:

@@ -7,6 +7,7 @@ from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.tree import Node
+from flipsheet.formats.reading.xml_tree import children
 from flipsheet.formats.sparrow.flipping import Flipper
 from flipsheet.formats.sparrow.pivots import with_shared_pivots
 from flipsheet.model import limits
@@ -17,13 +18,15 @@ _ANIMATE_CREDIT = re.compile(r"<!--\s*+Created with Adobe")
 
 
 def recognise(source: Source) -> bool:
-    return source.xml_root_tag == "TextureAtlas"
+    return source.xml_root_tag == "textureatlas"
 
 
 def read(source: Source) -> Contents:
     document = source.xml
     atlas = document.attributes(document.root)
-    entries = [document.attributes(each) for each in document.root.findall("{*}SubTexture")]
+    elements = children(document.root, "subtexture")
+    atlas.check(limits.FRAMES, len(elements), "this atlas")
+    entries = [document.attributes(each) for each in elements]
     if not entries and len(document.root):
         raise UnknownFormatError(
             atlas.diagnostic(
@@ -35,12 +38,11 @@ def read(source: Source) -> Contents:
     if not entries:
         atlas.warn("this atlas has no frames")
         return contents
-    atlas.check(limits.FRAMES, len(entries), "this atlas")
     if "w" in entries[0] and "width" not in entries[0]:
         raise entries[0].error("this is Animate's Sparrow v1; export it as Sparrow v2 or Starling")
     texture = source.texture(atlas.optional("imagePath", "").text() or None, atlas)
 
-    flipper, pivoted = Flipper(texture), []
+    flipper, pivoted = Flipper(texture, atlas), []
     for entry in entries:
         with source.report.attempt():
             frame = _frame(contents.free_name(entry["name"].text()), entry, texture)
@@ -49,7 +51,7 @@ def read(source: Source) -> Contents:
                 pivoted.append(frame.name)
             across, down = (entry.optional(key, False).flag() for key in ("flipX", "flipY"))
             contents.add_frame(flipper.flipped(frame, across=across, down=down), entry)
-    if _has_animate_numbers([entry.value.get("name", "") for entry in entries], source.text):
+    if _has_animate_numbers([entry.optional("name", "").text() for entry in entries], source.text):
         contents.number_digits = _ANIMATE_DIGITS
     contents.frames = with_shared_pivots(contents.frames, pivoted, contents.number_digits)
     return contents

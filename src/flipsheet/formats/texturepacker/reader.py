@@ -6,13 +6,14 @@ from typing import Any
 
 from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
+from flipsheet.formats.reading.tree import Node, in_lower_case
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame, Point, Size, Texture, Triangle
 
 _ADOBE_DIGITS = 4
+_ENTRIES_SAMPLED = 100
 
 
 def recognise(source: Source) -> bool:
@@ -20,20 +21,17 @@ def recognise(source: Source) -> bool:
     pages = root.get("textures")
     if isinstance(pages, list | tuple) and any(map(_holds_frames, pages)):
         return True
-    meta = root.get("meta")
-    return _holds_frames(root) or (
-        "frames" in root and isinstance(meta, Mapping) and "image" in meta
-    )
+    return _holds_frames(root) or ("frames" in root and "image" in in_lower_case(root.get("meta")))
 
 
 def _holds_frames(page: Any) -> bool:
-    frames = page.get("frames") if isinstance(page, Mapping) else None
+    frames = in_lower_case(page).get("frames")
     entries = list(frames.values()) if isinstance(frames, Mapping) else frames
     # Cocos2D and Phaser's animations have these keys too, but put text under them.
     return isinstance(entries, list | tuple) and any(
-        isinstance(entry, Mapping) and isinstance(entry.get(key), Mapping)
-        for entry in entries
-        for key in ("frame", "sourceSize")
+        isinstance(in_lower_case(entry).get(key), Mapping)
+        for entry in entries[:_ENTRIES_SAMPLED]
+        for key in ("frame", "sourcesize")
     )
 
 
@@ -44,7 +42,7 @@ def read(source: Source) -> Contents:
         for page, image in _pages(file.json):
             texture = file.texture(image.text() if image else None, image or page)
             _add_frames(page["frames"], texture, contents)
-        for name, node in file.json.optional("animations", {}).items():
+        for name, node in file.json.optional("animations", {}).within(limits.ANIMATIONS).items():
             if lists.setdefault(name, node.about(name)).value != node.value:
                 node.about(name).warn("is dropped, because an earlier page has one of this name")
     if lists:
@@ -78,13 +76,14 @@ def _multipack(source: Source) -> list[Source]:
 def _pages(root: Node) -> Iterator[tuple[Node, Node | None]]:
     """Each table that holds `frames`, and its image's name."""
     if "frames" not in root and "textures" in root:
-        for page in root["textures"].elements():
+        for page in root["textures"].within(limits.FRAMES).elements():
             yield page, page.get("image")
     else:
         yield root, _meta(root).get("image")
 
 
 def _add_frames(frames: Node, texture: Texture, contents: Contents) -> None:
+    frames.within(limits.FRAMES)
     if frames.is_list:
         # PixiJS names the entries of an array by their position.
         entries = [(each.optional("filename", each.key).text(), each) for each in frames.elements()]

@@ -9,7 +9,6 @@ from flipsheet.formats.reading.search import why_missing
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.tiled.syntax import Tile, Tileset, tilesets_in
 from flipsheet.formats.tiled.tiles import cuts_of
-from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.model.frame import Frame
@@ -90,7 +89,6 @@ def _add_frames(tileset: Tileset, set_name: str, contents: Contents) -> dict[int
 def _animation(
     name: str, tile: Tile, frames: Mapping[int, Frame], source: Source
 ) -> Animation | None:
-    tile.fields.spend(limits.STEPS, len(tile.animation))
     shown: list[tuple[Frame, int]] = []
     for entry in (each.about(name) for each in tile.animation):
         tile_id = entry["tileid"].integer()

@@ -5,7 +5,8 @@ from xml.etree.ElementTree import Element
 
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.tree import Node
-from flipsheet.formats.reading.xml_tree import XmlDocument
+from flipsheet.formats.reading.xml_tree import XmlDocument, children
+from flipsheet.model import limits
 
 
 class Picture(NamedTuple):
@@ -38,24 +39,28 @@ def tilesets_in(source: Source) -> list[Tileset]:
     if source.is_json:
         root = source.json
         listed = root.get("tilesets")
-        return [_from_json(source, each) for each in (listed.elements() if listed else [root])]
+        nodes = listed.within(limits.TILESETS).elements() if listed else [root]
+        return [_from_json(source, each) for each in nodes]
     document = source.xml
-    is_map = document.root.tag == "map"
-    elements = document.root.findall("tileset") if is_map else [document.root]
+    is_map = source.xml_root_tag == "map"
+    elements = children(document.root, "tileset") if is_map else [document.root]
+    source.at().check(limits.TILESETS, len(elements), "this map")
     return [_from_xml(source, each) for each in elements]
 
 
 def _from_xml(source: Source, element: Element) -> Tileset:
     document = source.xml
     tiles = []
-    for tile in element.findall("tile"):
+    elements = children(element, "tile")
+    source.at().check(limits.FRAMES, len(elements), "this tileset")
+    for tile in elements:
         fields = document.attributes(tile)
         tile_id = fields["id"].integer(least=0)
-        frames = [
-            document.attributes(each, str(tile_id)) for each in tile.findall("animation/frame")
-        ]
+        entries = [e for listed in children(tile, "animation") for e in children(listed, "frame")]
+        fields.spend(limits.STEPS, len(entries))
+        frames = [document.attributes(each, str(tile_id)) for each in entries]
         tiles.append(Tile(tile_id, fields, _xml_picture(document, tile), frames))
-    offset = element.find("tileoffset")
+    offset = next(iter(children(element, "tileoffset")), None)
     return Tileset(
         source,
         document.attributes(element),
@@ -66,17 +71,17 @@ def _from_xml(source: Source, element: Element) -> Tileset:
 
 
 def _xml_picture(document: XmlDocument, owner: Element) -> Picture | None:
-    image = owner.find("image")
+    image = next(iter(children(owner, "image")), None)
     if image is None:
         return None
     fields = document.attributes(image)
-    if "source" not in fields and image.find("data") is not None:
+    if "source" not in fields and children(image, "data"):
         raise fields.error("an image held inside the tileset is not read; save it as a file")
     return Picture(fields["source"], *map(fields.get, ("width", "height", "trans")))
 
 
 def _from_json(source: Source, fields: Node) -> Tileset:
-    listed = fields.optional("tiles", ())
+    listed = fields.optional("tiles", ()).within(limits.FRAMES)
     if listed.is_list:
         numbered = [(tile["id"], tile) for tile in listed.elements()]
     else:  # Before Tiled 1.2, the ids were the keys.
@@ -85,6 +90,7 @@ def _from_json(source: Source, fields: Node) -> Tileset:
     for number, tile in numbered:
         tile_id = number.integer(least=0)
         frames = tile.about(str(tile_id)).optional("animation", ()).elements()
+        tile.spend(limits.STEPS, len(frames))
         tiles.append(Tile(tile_id, tile, _json_picture(tile), frames))
     return Tileset(source, fields, _json_picture(fields), fields.get("tileoffset"), tiles)
 
