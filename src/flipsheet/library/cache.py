@@ -11,7 +11,7 @@ from weakref import WeakSet
 
 from flipsheet.formats.reading.files import Files, Location, PathSource
 from flipsheet.library.merging import Part, bind, merge
-from flipsheet.library.reading import Reading, Request, location_or_dictionary, make_request, read
+from flipsheet.library.reading import Reading, Request, read, request_for
 from flipsheet.library.views import View, decode_new_textures
 from flipsheet.library.watching import Watch
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, log, quoted
@@ -125,7 +125,7 @@ class Library(View):
     ) -> list[str]:
         added: dict[str, _Entry] = {}
         for source in sources:
-            request = make_request(location_or_dictionary(source), **options)
+            request = request_for(source, **options)
             what, files = request.what, Files(request.root)
             key = what.key if isinstance(what, Location) else f"<data {next(self._numbers)}>"
             reading = read(request, key, files)
@@ -171,9 +171,9 @@ class Library(View):
         was_settled, entry.retry_at = not entry.problems and entry.retry_at is None, None
         try:
             reading = read(entry.request, key, files)
-            for path in files.missed.intersection(entry.reading.files).difference(reading.files):
+            for file in files.missed.intersection(entry.reading.files).difference(reading.files):
                 if entry.holds_back(_SECONDS_TO_BELIEVE_A_MOVE):
-                    raise FlipsheetError(Diagnostic("there is no such file", path))
+                    raise FlipsheetError(Diagnostic("there is no such file", file.path))
         except FlipsheetError as error:
             entry.problems = error.errors
             return None

@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.files import Location
 from flipsheet.images.decoding import checked_size
 from flipsheet.library.merging import Part, bind
-from flipsheet.library.reading import make_request, read
+from flipsheet.library.reading import read, request_for
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
-from flipsheet.model.frame import Size, Texture
+from flipsheet.model.frame import Box, Size, Texture
 
-_MOST_FRAMES_LISTED = 100
+_MOST_LISTED = 100
 
 
 class Problems(NamedTuple):
@@ -23,7 +22,7 @@ class Problems(NamedTuple):
 def check(path: Path, atlases: Iterable[Path] = (), **options: Any) -> Problems:
     """The problems of `path`, whose frames may lie in `atlases`."""
     try:
-        readings = [read(make_request(Location.of(p), **options), str(p)) for p in (path, *atlases)]
+        readings = [read(request_for(p, **options), str(p)) for p in (path, *atlases)]
     except FlipsheetError as error:
         return Problems(error.errors, error.warnings)
     return problems_of(bind(readings)[0])
@@ -37,7 +36,7 @@ def problems_of(part: Part) -> Problems:
             sizes[texture] = checked_size(texture)
         except FlipsheetError as error:
             errors += error.errors
-    return Problems(errors, part.warnings + _frames_outside(contents, sizes))
+    return Problems(errors, part.warnings + _frames_outside(contents, sizes) + _stray_boxes(part))
 
 
 def _frames_outside(contents: Contents, sizes: dict[Texture, Size]) -> list[Diagnostic]:
@@ -52,9 +51,27 @@ def _frames_outside(contents: Contents, sizes: dict[Texture, Size]) -> list[Diag
                 f"frame {quoted(name)} ({width} x {height} at {x}, {y}) reaches outside the image"
                 f" {quoted(frame.texture.path)} ({right} x {bottom})"
             )
-            if len(warnings) == _MOST_FRAMES_LISTED:
+            if len(warnings) == _MOST_LISTED:
                 message = "more frames reach outside their image; they are not listed"
             warnings.append(contents.frame_places[name].diagnostic(message))
-            if len(warnings) > _MOST_FRAMES_LISTED:
+            if len(warnings) > _MOST_LISTED:
                 break
     return warnings
+
+
+def _stray_boxes(part: Part) -> list[Diagnostic]:
+    """A box may reach past its frame, but one far from it was most likely measured on the image."""
+    warnings = {}
+    for name, animation in part.animations.items():
+        for step in animation.steps:
+            width, height = step.frame.size
+            near = Box(-width, -height, 3 * width, 3 * height)
+            for box_name, boxes in step.boxes.items():
+                if (name, box_name) not in warnings and not all(map(near.overlaps, boxes)):
+                    warnings[name, box_name] = part.places[name].diagnostic(
+                        f"box {quoted(box_name)} lies far outside its frame of {width} x {height};"
+                        " a box counts from the frame's top left, not the image's"
+                    )
+                    if len(warnings) == _MOST_LISTED:
+                        return list(warnings.values())
+    return list(warnings.values())

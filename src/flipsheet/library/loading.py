@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from flipsheet.formats.reading.files import Location, PathSource
 from flipsheet.library.merging import Part, bind, merge
-from flipsheet.library.reading import Request, location_or_dictionary, make_request, read
+from flipsheet.library.reading import Request, make_request, read, request_for
 from flipsheet.model.diagnostics import log
 
 if TYPE_CHECKING:
@@ -37,12 +37,7 @@ def load(
     if not sources:
         raise TypeError("load() needs at least one source")
     options: dict[str, Any] = {"image": image, "format": format, "fps": fps, "layers": layers}
-    return _load(
-        [
-            make_request(location_or_dictionary(source), root=root, strict=strict, **options)
-            for source in sources
-        ]
-    )
+    return _load([request_for(source, root=root, strict=strict, **options) for source in sources])
 
 
 def loads(

@@ -1,11 +1,12 @@
 """Binds the names of several sources, and makes one Sheet of them."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from flipsheet.formats.reading.contents import Definition, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_animations
-from flipsheet.formats.reading.report import Line
+from flipsheet.formats.reading.report import Line, Place
 from flipsheet.library.reading import Reading
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
@@ -25,6 +26,8 @@ class Part:
     errors: list[Diagnostic] = field(default_factory=list)
     """Reasons to refuse it. The part is playable all the same, without what they concern."""
     animations: dict[str, Animation] = field(default_factory=dict)
+    places: dict[str, Place] = field(default_factory=dict)
+    """Where each animation is defined."""
 
     def refusal(self, *, strict: bool) -> FlipsheetError | None:
         if self.errors:
@@ -41,6 +44,7 @@ def bind(readings: Sequence[Reading]) -> list[Part]:
     names = {name: None for own in definitions for name in own}
     for part, own in zip(parts, definitions, strict=True):
         for name, definition in own.items():
+            part.places[name] = definition.place
             successor = _checked_successor(part, definition, names)
             part.animations[name] = replace(
                 definition.animation, next=successor, source=part.reading.key
@@ -63,8 +67,9 @@ def merge(parts: Sequence[Part], among: Sequence[Part] | None = None) -> Sheet:
             dict.fromkeys(each for part in parts for each in part.warnings + part.errors)
         ),
         look=lead.look if lead else Look(),
-        files=tuple(dict.fromkeys(path for part in parts for path in part.reading.files)),
+        files=tuple(dict.fromkeys(file.path for part in parts for file in part.reading.files)),
         _by_source={part.reading.key: part.animations for part in among or parts},
+        _inputs=tuple(str(file.handle) for part in among or parts for file in part.reading.files),
     )
 
 
@@ -99,14 +104,15 @@ def _numbered_definitions(readings: Sequence[Reading]) -> list[dict[str, Definit
 
 def _families(readings: Sequence[Reading]) -> list[dict[str, Reading]]:
     """Frame names with their owners. A run may go on in another atlas, but not restart there."""
-    families: list[dict[str, Reading]] = []
+    by_rate: dict[int, list[dict[str, Reading]]] = defaultdict(list)
     for reading in readings:
         if names := reading.contents.frames.keys():
+            families = by_rate[reading.default_ticks]
             family = next((each for each in families if each.keys().isdisjoint(names)), None)
             if family is None:
                 families.append(family := {})
             family |= dict.fromkeys(names, reading)
-    return families
+    return [family for families in by_rate.values() for family in families]
 
 
 def _checked_successor(part: Part, definition: Definition, names: Mapping[str, None]) -> str | None:

@@ -34,7 +34,7 @@ class Reading:
     path: str
     contents: Contents
     warnings: tuple[Diagnostic, ...]
-    files: tuple[str, ...]
+    files: tuple[Location, ...]
     default_ticks: int
     report: Report
     spent: Mapping[Limit, int]
@@ -63,8 +63,12 @@ def make_request(
     return Request(what, options, _location(root), _location(base), strict)
 
 
-def location_or_dictionary(source: "PathSource | Mapping[str, Any]") -> Location | Content:
-    return source if isinstance(source, Mapping) else Location.of(source)
+def request_for(source: "PathSource | Mapping[str, Any]", **options: Any) -> Request:
+    """A dictionary's paths start from the working directory, as its neighbours' own do."""
+    if isinstance(source, Mapping):
+        options.setdefault("base", ".")
+        return make_request(source, **options)
+    return make_request(Location.of(source), **options)
 
 
 def open_source(request: Request, files: Files) -> Source:
@@ -85,10 +89,12 @@ def read(request: Request, key: str, files: Files | None = None) -> Reading:
         contents = read_any(source)
         textures = dict.fromkeys(frame.texture for frame in contents.frames.values())
         check_total_pixels(textures, source.at())
-    paths = tuple(location.path for location in files.read_so_far)
+    locations = tuple(files.read_so_far)
     warnings = tuple(report.take_warnings())
     ticks = source.default_ticks
-    return Reading(key, source.path, contents, warnings, paths, ticks, report, dict(report.spent))
+    return Reading(
+        key, source.path, contents, warnings, locations, ticks, report, dict(report.spent)
+    )
 
 
 def _location(source: "PathSource | None") -> Location | None:

@@ -4,17 +4,18 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from flipsheet.formats.reading.contents import FrameIndex
-from flipsheet.formats.reading.files import Location
+from flipsheet.formats.reading.contents import Contents, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_groups
 from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.search import IMAGE_SUFFIXES
 from flipsheet.formats.table import FORMATS
-from flipsheet.library.reading import Reading, make_request, read
+from flipsheet.library.reading import Reading, read, request_for
 from flipsheet.model.diagnostics import FlipsheetError
+from flipsheet.model.frame import Texture
 
 _TEXT_SUFFIXES = {suffix for each in FORMATS if not each.magic for suffix in each.suffixes}
 # Other images are far more often some sheet's texture than a sheet.
@@ -32,24 +33,32 @@ class Found(NamedTuple):
         return (*self.atlases, self.path)
 
 
+class _Summary(NamedTuple):
+    """What is kept of a file that was read: no images, of which a tree may hold gigabytes."""
+
+    files: tuple[str, ...] = ()
+    """Empty if it was refused, or not read."""
+    atlas: Contents | None = None
+    needs_frames: Reading | None = None
+
+
 def survey(folder: Path, **options: Any) -> list[Found]:
     """The sheets under `folder`, faulty ones too. A folder of nothing but images is one itself."""
     unreadable: list[Found] = []  # Loading one says why.
     files = list(files_under(folder, lambda error: unreadable.append(Found(Path(error.filename)))))
-    readings: dict[Path, Reading | None] = {}
+    summaries: dict[Path, _Summary] = {}
     for path in files:
         if path.suffix.lower() in _BINARY_SUFFIXES:
-            readings[path] = None
+            summaries[path] = _Summary()
         elif path.suffix.lower() in _TEXT_SUFFIXES:
             with suppress(UnknownFormatError):
-                readings[path] = _reading(path, options)
+                summaries[path] = _summary(path, options)
     # A texture or an inserted fragment belongs to the sheet that pulls it in.
-    pulled_in = {Path(each) for r in readings.values() if r for each in r.files[1:]}
-    readings = {path: each for path, each in readings.items() if each or path not in pulled_in}
-    if not readings and any(path.name.lower().endswith(IMAGE_SUFFIXES) for path in files):
+    pulled_in = {Path(each) for summary in summaries.values() for each in summary.files[1:]}
+    summaries = {p: each for p, each in summaries.items() if each.files or p not in pulled_in}
+    if not summaries and any(path.name.lower().endswith(IMAGE_SUFFIXES) for path in files):
         return unreadable or [Found(folder)]
-    claimed = pulled_in | readings.keys()
-    found = [Found(path, _atlases_for(path, readings)) for path in readings]
+    found, claimed = _paired(summaries), pulled_in | summaries.keys()
     return sorted([*found, *unreadable, *map(Found, _folders_of_frames(folder, files, claimed))])
 
 
@@ -60,11 +69,11 @@ def is_imagery(path: Path) -> bool:
 
 def pair_up(paths: Sequence[Path], **options: Any) -> list[Found]:
     """Each of `paths` as a sheet of its own, with the atlases among the others that it needs."""
-    readings: dict[Path, Reading | None] = dict.fromkeys(paths)
+    summaries = dict.fromkeys(paths, _Summary())
     for path in paths if len(paths) > 1 else ():
         with suppress(UnknownFormatError):
-            readings[path] = _reading(path, options)
-    return [Found(path, _atlases_for(path, readings)) for path in readings]
+            summaries[path] = _summary(path, options)
+    return _paired(summaries)
 
 
 def files_under(
@@ -91,25 +100,37 @@ def _folders_of_frames(top: Path, files: list[Path], claimed: set[Path]) -> Iter
             yield folder
 
 
-def _reading(path: Path, options: dict[str, Any]) -> Reading | None:
+def _summary(path: Path, options: dict[str, Any]) -> _Summary:
     try:
-        return read(make_request(Location.of(path), **options), str(path))
+        reading = read(request_for(path, **options), str(path))
     except UnknownFormatError:
         raise
     except FlipsheetError:
-        return None
+        return _Summary()
+    contents, files = reading.contents, tuple(file.path for file in reading.files)
+    if not contents.frames:
+        return _Summary(files, needs_frames=reading if contents.bind else None)
+    blank = Texture(str(path), b"")
+    frames = {name: replace(frame, texture=blank) for name, frame in contents.frames.items()}
+    return _Summary(files, atlas=Contents(frames, stem=contents.stem))
 
 
-def _atlases_for(path: Path, readings: dict[Path, Reading | None]) -> tuple[Path, ...]:
-    reading = readings[path]
-    if reading is None or reading.contents.frames or not reading.contents.bind:
+def _paired(summaries: dict[Path, _Summary]) -> list[Found]:
+    atlases = {path: each.atlas for path, each in summaries.items() if each.atlas}
+    return [Found(p, _atlases_for(p, each.needs_frames, atlases)) for p, each in summaries.items()]
+
+
+def _atlases_for(
+    path: Path, reading: Reading | None, atlases: dict[Path, Contents]
+) -> tuple[Path, ...]:
+    if reading is None:
         return ()
-    atlases = {p: r.contents for p, r in readings.items() if r and r.contents.frames}
     # The nearest last, since a later source wins.
     order = sorted(atlases, key=lambda each: len(set(each.parents) & set(path.parents)))
-    frames = FrameIndex({}, [atlases[each] for each in order])
-    used: set[int] = set()
+    used: set[str] = set()
     with suppress(FlipsheetError), reading.report.refusing():
-        definitions = reading.contents.bind(frames)
-        used = {id(step.frame) for each in definitions for step in each.animation.steps}
-    return tuple(p for p in order if not used.isdisjoint(map(id, atlases[p].frames.values())))
+        definitions = reading.contents.bound_definitions(
+            FrameIndex({}, [atlases[p] for p in order])
+        )
+        used = {step.frame.texture.path for each in definitions for step in each.animation.steps}
+    return tuple(each for each in order if str(each) in used)

@@ -1,5 +1,6 @@
 """Textures, and the frames cut from them. Coordinates are pixels from the top left, y down."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,6 +18,12 @@ class Box(NamedTuple):
     y: float
     width: float
     height: float
+
+    def overlaps(self, other: Sequence[float]) -> bool:
+        """Whether it and another x, y, width and height share more than an edge."""
+        x, y, width, height = other
+        across = self.x < x + width and x < self.x + self.width
+        return across and self.y < y + height and y < self.y + self.height
 
 
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)

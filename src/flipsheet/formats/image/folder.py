@@ -14,6 +14,7 @@ from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import quoted
+from flipsheet.model.frame import Size
 
 _SUFFIXES = (".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg", ".bmp", ".tga")
 # What file managers and archivers leave behind.
@@ -38,7 +39,18 @@ def read_folder(source: Source, folder: Location) -> Contents:
         taken.add(name)
         steps = tuple(Step(contents.frames[member], source.default_ticks) for member in members)
         contents.add_animation(Animation(name, steps), source.at(None, name))
+        if all(_is_strip(step.frame.size) for step in steps):
+            source.at(None, name).warn(
+                f"{quoted(members[0])} looks like a strip of frames, and is taken for one frame;"
+                " a flipsheet file with a [grid] can cut it"
+            )
     return contents
+
+
+def _is_strip(size: Size) -> bool:
+    """Four or more square cells in a row, each large enough to hold a character."""
+    width, height = size
+    return height >= 16 and width >= 4 * height and width % height == 0
 
 
 def _images(

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from flipsheet.formats.native import keys, values
+from flipsheet.formats.native.frames import Grid
 from flipsheet.formats.native.outline import DIRECTIONS, Outline
-from flipsheet.formats.native.selection import Selector, positions
+from flipsheet.formats.native.selection import Selector, line_of, positions
 from flipsheet.formats.native.steps import refine
 from flipsheet.formats.reading.contents import Definition
 from flipsheet.formats.reading.tree import Node
@@ -18,6 +19,9 @@ from flipsheet.model.frame import Frame
 @dataclass(frozen=True, slots=True)
 class Compiler:
     selector: Selector
+    grid: Grid
+    strips: Mapping[str, Grid]
+    """The cells of the animations that have an image of their own."""
     inherited: Mapping[str, Definition]
     """The animations of the file's sources."""
     ticks: int
@@ -26,7 +30,7 @@ class Compiler:
     def define(self, name: str, table: Node) -> Definition:
         keys.check_keys(table, keys.ANIMATION)
         base = self._base(name, table)
-        outline = Outline.of(base.animation) if base else self._outline(table)
+        outline = Outline.of(base.animation) if base else self._outline(name, table)
         refine(outline.steps, table, self.selector)
         loops = _read_loop(table, outline)
         if direction := table.get("direction"):
@@ -62,8 +66,9 @@ class Compiler:
     def _base(self, name: str, table: Node) -> Definition | None:
         """The source's animation that the table changes; None if it has frames of its own."""
         keys.only_one(table, "from", "frames")
+        keys.only_one(table, "from", "image")
         keys.only_one(table, "from", "row", "column")
-        if any(key in table for key in ("frames", "row", "column")):
+        if any(key in table for key in ("frames", "row", "column", "image")):
             return None
         copied = table.get("from")
         wanted = copied.text() if copied else name
@@ -76,9 +81,10 @@ class Compiler:
             raise copied.error(cause)
         raise table.error('"frames" or "row" is missing' + f", and {cause}" * bool(self.inherited))
 
-    def _outline(self, table: Node) -> Outline:
+    def _outline(self, name: str, table: Node) -> Outline:
         line_node = keys.only_one(table, "row", "column")
-        line = self.selector.line(line_node) if line_node else ()
+        strip = self.strips.get(name, Grid())
+        line = line_of(strip if strip.cells else self.grid, line_node) if line_node else strip.cells
         if node := table.get("frames"):
             frames = self.selector.frames(node, limits.STEPS, line)
             if not frames:

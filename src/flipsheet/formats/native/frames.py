@@ -1,5 +1,6 @@
 """Cuts a file's own frames: the cells of `[grid]`, and those that `[frames]` lists."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import PurePosixPath
@@ -12,8 +13,9 @@ from flipsheet.formats.reading.source import Source
 from flipsheet.formats.reading.textures import image_size
 from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
-from flipsheet.model.diagnostics import did_you_mean, quoted
+from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.model.frame import Color, Frame, Point, Texture, Triangle
+from flipsheet.model.skin import image_name
 
 _ROTATIONS = (0, 90, 180, 270)
 
@@ -21,6 +23,7 @@ _ROTATIONS = (0, 90, 180, 270)
 class Grid(NamedTuple):
     columns: int = 0
     rows: int = 0
+    cells: Sequence[Frame] = ()
 
 
 class _Axis(NamedTuple):
@@ -45,12 +48,41 @@ class Cutter:
             keys.check_keys(settings, keys.IMAGE)
             self._settings[path_as_meant(name)] = settings
         self.pivot = values.pivot(root["pivot"]) if "pivot" in root else None
+        self._grids: dict[str | None, Grid] = {}
+        tables = root.optional("animations", {}).within(limits.ANIMATIONS).items()
+        self._strips = {
+            name: table.about(name)["image"]
+            for name, table in tables
+            if table.is_table and "image" in table
+        }
 
-    def add_grid(self, grid: Node, contents: Contents) -> Grid:
+    def add_grid(self, contents: Contents) -> Grid:
+        """The cells of the file's image. A file of strips need have none."""
+        image = self._root.get("image")
+        if "grid" not in self._root or (self._strips and not image):
+            return Grid()
+        return self._grid_of(image, contents)
+
+    def add_strips(self, contents: Contents) -> dict[str, Grid]:
+        """The cells of each animation that has an image of its own."""
+        strips = {}
+        for name, image in self._strips.items():
+            with image.report.attempt():
+                if "grid" not in self._root:
+                    raise image.error(f"{image.label} needs a [grid] that says how to cut it")
+                strips[name] = self._grid_of(image, contents)
+        return strips
+
+    def _grid_of(self, image: Node | None, contents: Contents) -> Grid:
+        name = path_as_meant(image.text()) if image else None
+        if name not in self._grids:
+            self._grids[name] = self._cut(self._root["grid"], image, contents)
+        return self._grids[name]
+
+    def _cut(self, grid: Node, image: Node | None, contents: Contents) -> Grid:
         keys.check_keys(grid, keys.GRID)
         if not any(key in grid for key in ("size", "columns", "rows")):
             raise grid.error('[grid] needs a cell "size", or "columns" and "rows"')
-        image = self._root.get("image")
         texture = self._texture(image, grid, _color_key(grid))
         across, down = (_axis(grid, texture, index) for index in (0, 1))
         grid.spend(limits.FRAMES, across.cells * down.cells)
@@ -59,10 +91,12 @@ class Cutter:
         pivot = self.pivot(size) if self.pivot else (0, 0)
         # Named after the image, so that two characters' frames can share a library.
         stem = PurePosixPath(path_as_meant(image.text())).stem if image else self._source.stem
+        cells = []
         for number, (row, column) in enumerate(product(range(down.cells), range(across.cells))):
             rect = (across.start(column), down.start(row), *size)
-            contents.add_frame(Frame(f"{stem}_{number}", texture, rect, size, pivot=pivot), grid)
-        return Grid(across.cells, down.cells)
+            name = contents.free_name(f"{stem}_{number}")
+            cells.append(contents.add_frame(Frame(name, texture, rect, size, pivot=pivot), grid))
+        return Grid(across.cells, down.cells, cells)
 
     def add_listed(self, listed: Node, contents: Contents) -> None:
         for name, node in listed.items():
@@ -149,10 +183,14 @@ def _axis(grid: Node, texture: Texture, index: int) -> _Axis:
     if size and count_key in grid:
         return _Axis(cells, values.size(size)[index], margin, spacing)
 
+    if not texture.data and grid.report.errors:
+        raise FlipsheetError(grid.report.errors[-1])  # It is missing; once is enough.
     if not texture.data:
-        raise grid.error('without its image, [grid] needs all of "size", "columns" and "rows"')
+        raise grid.error(
+            '[grid] needs its image (base= or image=), or all of "size", "columns" and "rows"'
+        )
     length = image_size(texture)[index]
-    image = f"the image is {length} pixels {side}"
+    image = f"the image {quoted(image_name(texture))} is {length} pixels {side}"
     if size is None:
         cell, left_over = divmod(length - 2 * margin - (cells - 1) * spacing, cells)
         if left_over or cell < 1:

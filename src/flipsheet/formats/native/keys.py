@@ -17,7 +17,8 @@ FRAME = ("rect", "image", "size", "offset", "pivot", "rotation", "mesh")
 _EVERY_STEP = ("fps", "ms", "pivot", "boxes", "points", "data", "choices")
 STEP = (*_EVERY_STEP, "events")
 ANIMATION = (
-    *("frames", "row", "column", "from", "direction", "loop", "repeat", "next", "restore", "at"),
+    *("image", "frames", "row", "column", "from"),
+    *("direction", "loop", "repeat", "next", "restore", "at"),
     *_EVERY_STEP,
 )
 EVENT = ("name", "data")

@@ -7,7 +7,7 @@ from typing import Any
 
 from flipsheet.formats.native import keys, values
 from flipsheet.formats.native.animations import Compiler
-from flipsheet.formats.native.frames import Cutter, Grid
+from flipsheet.formats.native.frames import Cutter
 from flipsheet.formats.native.selection import Selector
 from flipsheet.formats.native.sources import Sources
 from flipsheet.formats.native.syntax import parse_toml
@@ -64,10 +64,11 @@ def read(source: Source) -> Contents:
 
     contents = Contents()
     cutter = Cutter(source, root)
-    grid = cutter.add_grid(root["grid"], contents) if "grid" in root else Grid()
+    grid = cutter.add_grid(contents)
     sources = Sources(source, root, ticks, cutter.pivot)
     sources.add_to(contents)
     cutter.add_listed(root.optional("frames", {}), contents)
+    strips = cutter.add_strips(contents)
     cutter.warn_of_unused_images()
     if (
         not contents.frames
@@ -87,8 +88,8 @@ def read(source: Source) -> Contents:
         if "animations" not in root and "source" not in root:
             numbered = numbered_animations(frames, ticks, source.stem)
             inherited = {each.name: Definition(each, root) for each in numbered}
-        selector = Selector(frames, everywhere, grid)
-        return _definitions(root, Compiler(selector, inherited, ticks, cutter.pivot))
+        selector = Selector(frames, everywhere)
+        return _definitions(root, Compiler(selector, grid, strips, inherited, ticks, cutter.pivot))
 
     # A bare atlas leaves its numbered frames to the rule for all atlases.
     if rate or any(key in root for key in ("animations", "source", "initial")):

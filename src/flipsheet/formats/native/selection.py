@@ -31,7 +31,7 @@ def ranges(text: str, count: int, place: Node, things: str) -> Iterator[range]:
             for end in (match[1], match[2] or match[1])
         )
         if not 0 <= max(first, last) < count:
-            span = f"are numbered 0 to {count - 1}" if count else "are none"
+            span = f"are numbered 0 to {count - 1}" if count else "are missing"
             raise place.error(f"there is no number {max(first, last, 0)}: {things} {span}")
         yield _from_to(first, last)
 
@@ -51,29 +51,27 @@ def spelled_out(text: str) -> tuple[int, Iterator[str]] | None:
     return len(numbers), (f"{head}{number:0{digits}}{tail}" for number in numbers)
 
 
+def line_of(grid: Grid, node: Node) -> Sequence[Frame]:
+    """The cells of a `row` or a `column`."""
+    columns, rows, cells = grid
+    if not cells:
+        raise node.error(f"{node.label} needs a [grid], and an image for it")
+    is_row = str(node.key).casefold() == "row"
+    number, count = node.integer(least=0), rows if is_row else columns
+    if number >= count:
+        raise node.expected(f"from 0 to {count - 1}")
+    return cells[number * columns : (number + 1) * columns] if is_row else cells[number::columns]
+
+
 class Selector:
-    def __init__(self, own: Mapping[str, Frame], everywhere: FrameIndex, grid: Grid) -> None:
+    def __init__(self, own: Mapping[str, Frame], everywhere: FrameIndex) -> None:
         self._own = own
         self._numbered = list(own.values())
         self._everywhere = everywhere
-        self._grid = grid
 
     def owns(self, frame: Frame) -> bool:
         """Whether it is this file's, and not that of a file loaded beside it."""
         return frame.name in self._own
-
-    def line(self, node: Node) -> Sequence[Frame]:
-        """The cells of a `row` or a `column`."""
-        columns, rows = self._grid
-        if not columns:
-            raise node.error(f"{node.label} needs a [grid]")
-        is_row = str(node.key).casefold() == "row"
-        number, count = node.integer(least=0), rows if is_row else columns
-        if number >= count:
-            raise node.expected(f"from 0 to {count - 1}")
-        if is_row:
-            return self._numbered[number * columns : (number + 1) * columns]
-        return self._numbered[number : columns * rows : columns]
 
     def frames(self, node: Node, limit: Limit, line: Sequence[Frame] = ()) -> list[Frame]:
         """What a value of `frames` picks. Numbers count along `line`, if there is one."""
@@ -95,7 +93,7 @@ class Selector:
         self, text: str, node: Node, limit: Limit, line: Sequence[Frame]
     ) -> Iterator[Frame]:
         numbered = line or self._numbered
-        things = "the cells of this row or column" if line else "this file's frames"
+        things = "the cells of this row, column or image" if line else "this file's frames"
         for run in ranges(text, len(numbered), node, things):
             node.spend(limit, len(run))
             yield from (numbered[number] for number in run)

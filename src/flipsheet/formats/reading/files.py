@@ -7,6 +7,7 @@ import os
 import posixpath
 import re
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -112,8 +113,8 @@ class Files:
         self.root = root
         self.read_so_far: dict[Location, bytes] = {}
         self.sightings: dict[Path, Sighting] = {}
-        self.missed: set[str] = set()
-        """The paths that were looked for in vain."""
+        self.missed: set[Location] = set()
+        """What was looked for in vain."""
         self._bytes_read = 0
         self._listings: dict[Location, dict[str, Location]] = {}
 
@@ -132,7 +133,7 @@ class Files:
         except (OSError, ValueError):
             return False
         if not found:
-            self.missed.add(location.path)
+            self.missed.add(location)
             self._note(location)  # If it appears, a reload must look again.
         return found
 
@@ -145,7 +146,12 @@ class Files:
     def children(self, folder: Location) -> list[Location]:
         """What a folder holds, by name. A reload follows changes to the list."""
         self._note(folder)
-        return self._list(folder)
+        try:
+            return self._list(folder)
+        except OSError as error:
+            raise FlipsheetError(
+                Diagnostic(f"cannot be read: {error.strerror}", folder.path)
+            ) from None
 
     def in_any_case(self, folder: Location, name: str) -> Location | None:
         """The file that `name` finds from `folder` on a disk that ignores letter case."""
@@ -155,7 +161,9 @@ class Files:
                 folder = exact
                 continue
             if folder not in self._listings:
-                self._listings[folder] = {_fold(each.name): each for each in self._list(folder)}
+                self._listings[folder] = {}
+                with suppress(OSError):
+                    self._listings[folder] = {_fold(each.name): each for each in self._list(folder)}
             if _fold(part) not in self._listings[folder]:
                 return None
             folder = self._listings[folder][_fold(part)]
@@ -176,8 +184,7 @@ class Files:
             raise refuse(f"the files before this one are past {limits.SHEET_BYTES}")
         sighting = self._note(location)  # Before reading, so that a write under way shows later.
         if not self.is_file(location):
-            exists = sighting and sighting.stamp
-            raise refuse("this is not a regular file" if exists else "there is no such file")
+            raise refuse(_why_no_file(location))
         buffer = io.BytesIO()
         try:
             with location.handle.open("rb") as file:
@@ -195,12 +202,7 @@ class Files:
         return data
 
     def _list(self, folder: Location) -> list[Location]:
-        try:
-            names = (
-                [each.name for each in folder.handle.iterdir()] if self.is_folder(folder) else []
-            )
-        except OSError:
-            return []
+        names = [each.name for each in folder.handle.iterdir()] if self.is_folder(folder) else []
         return [folder.join(name) for name in sorted(names)]
 
     def _note(self, location: Location) -> Sighting | None:
@@ -208,6 +210,18 @@ class Files:
         if not isinstance(path, Path) or not self.allows(location):
             return None
         return self.sightings.setdefault(path, Sighting(stamp_of(path), time.time_ns()))
+
+
+def _why_no_file(location: Location) -> str:
+    try:
+        if isinstance(location.handle, Path):
+            location.handle.stat()
+            return "this is not a regular file"
+    except PermissionError as error:
+        return f"cannot be read: {error.strerror}"
+    except (OSError, ValueError):
+        pass
+    return "there is no such file"
 
 
 def _real(location: Location) -> Path:

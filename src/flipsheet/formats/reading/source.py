@@ -183,15 +183,14 @@ class Source:
         if image is None:
             image = self._images.find(name, folders or self._own_folder(), place)
         if isinstance(image, Location):
-            path, data = image.path, self.files.read(image)
-        else:
-            path, data = name or "<image>", image or b""
+            data = self.files.read(image)
+            return shared_texture(image.path, data, None, color_key, premultiplied, key=image.key)
         if image is None and self.folder is None:
             place.warn(self._images.why_missing(name))
         elif image is None:
             with self.report.attempt():
                 raise place.error(self._images.why_missing(name))
-        return shared_texture(path, data, None, color_key, premultiplied)
+        return shared_texture(name or "<image>", image or b"", None, color_key, premultiplied)
 
     def _own_folder(self) -> list[Location]:
         return [self.folder] if self.folder else []

@@ -29,10 +29,15 @@ def shared_texture(
     raw_size: Size | None = None,
     color_key: Color | None = None,
     premultiplied: bool = False,
+    *,
+    key: str | None = None,
 ) -> Texture:
-    """An unchanged image keeps its Texture from load to load, so it is decoded only once."""
-    fields = (path, data, raw_size, color_key, premultiplied)
-    return _alive.setdefault(fields, Texture(*fields))
+    """An unchanged image keeps its Texture from load to load, so it is decoded only once.
+
+    `key` names its file, where `path` is only one way to spell that.
+    """
+    fields = (data, raw_size, color_key, premultiplied)
+    return _alive.setdefault((key or path, *fields), Texture(path, *fields))
 
 
 def image_size(texture: Texture) -> Size:

@@ -33,7 +33,7 @@ def write(export: Export) -> None:
     image = export.place_rows([row.steps for row in rows], one_size=False)
     if image.image != f"{export.stem}.png":
         raise export.error(
-            f"its image has to be {export.stem}.png, which is an input; write somewhere else"
+            f"its image has to be {export.stem}.png, an input or this file; write elsewhere"
         )
     blocks = []
     for animation, row, (x, y, width, height) in zip(

@@ -1,0 +1,76 @@
+"""Packs that come as one image for each animation."""
+
+import pytest
+
+import flipsheet
+from flipsheet import FlipsheetError
+from flipsheet.images import frame_image
+
+from support.files import toml
+from support.pictures import noise
+
+IMAGES = {
+    "Idle.png": noise((8, 4), 1),
+    "Run.png": noise((12, 8), 2),
+    "orc/Run.png": noise((4, 4), 3),
+}
+
+
+@pytest.fixture
+def load(tmp_path):
+    (tmp_path / "orc").mkdir()
+    for name, image in IMAGES.items():
+        image.save(tmp_path / name)
+    return lambda text: flipsheet.loads(text, base=tmp_path, strict=True)
+
+
+@pytest.mark.parametrize("top_image", [None, "Idle.png"])
+@pytest.mark.parametrize(
+    ("name", "keys", "corners"),
+    [
+        ("Idle.png", "", [(0, 0), (4, 0)]),
+        ("Run.png", "frames = '4-2'", [(4, 4), (0, 4), (8, 0)]),
+        ("Run.png", "row = 1\nframes = 'last'", [(8, 4)]),
+        ("orc/Run.png", "", [(0, 0)]),
+    ],
+)
+def test_an_animation_counts_within_its_own_image(load, top_image, name, keys, corners):
+    body = f"[animations.a]\nimage = 'Run.png'\n[animations.b]\nimage = '{name}'\n{keys}"
+    sheet = load(toml(body, top_image))
+    frames = [step.frame for step in sheet.animations["b"].cycle]
+    assert list(map(frame_image, frames)) == [
+        IMAGES[name].crop((x, y, x + 4, y + 4)) for x, y in corners
+    ]
+    assert all(sheet.frames[frame.name] is frame for frame in frames)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "version = 1\n[animations.a]\nimage = 'Run.png'",
+            r':3: animation "a": .*needs a \[grid\]',
+        ),
+        (
+            toml("[animations.a]\nimage = 'Rum.png'"),
+            ':6: animation "a": the image "Rum.png" is missing',
+        ),
+        (toml("[animations.a]\nimage = 'Idle.png'\nframes = 2"), "numbered 0 to 1"),
+    ],
+)
+def test_a_mistake_is_one_error(load, text, message):
+    with pytest.raises(FlipsheetError, match=message) as caught:
+        load(text)
+    assert len(caught.value.errors) == 1
+
+
+def test_a_folder_of_strips_is_warned_of(tmp_path):
+    for number in (1, 2):
+        noise((96, 16)).save(tmp_path / f"Attack{number}.png")
+    (warning,) = flipsheet.load(tmp_path).warnings
+    assert "looks like a strip" in warning.message
+
+
+def test_a_dictionary_finds_its_image_in_the_working_directory(load, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert len(flipsheet.load({"version": 1, "image": "Run.png", "grid": {"size": 4}}).frames) == 6
