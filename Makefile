@@ -10,7 +10,7 @@ SETTINGS := pyproject.toml constraints.txt
 .PHONY: demo test lint bench fuzz
 
 demo: .venv/core.stamp
-	$(BIN)/flipsheet info examples/hero/hero.dab
+	$(BIN)/flipsheet info examples/hero/hero.toml
 	$(BIN)/flipsheet render examples/hero/hero.txt -a idle -o build/demo/idle.gif --scale 4
 	$(BIN)/flipsheet render examples/hero/hero.dab -a run -o build/demo/run.gif --scale 4
 	$(BIN)/flipsheet render examples/hero/hero.ini -a jump -o build/demo/jump.gif --scale 4 --loop

@@ -39,7 +39,7 @@ def test_an_impossible_path_exits_with_1(tmp_path, command):
 def test_info_prints_a_table_or_json(tmp_path):
     write(tmp_path / "hero.txt", sfml("walk", 3, 100, "loop") + sfml("die", 2, 50))
     rows = [line.split() for line in run("info", "hero.txt", cwd=tmp_path).stdout.splitlines()]
-    assert ["walk", "3", "0.3", "s", "for", "ever"] in rows
+    assert ["walk", "walk_0", "3", "0.3", "s", "for", "ever"] in rows
     facts = json.loads(run("info", "hero.txt", "--json", cwd=tmp_path).stdout)
     assert facts["files"] == ["hero.txt", "hero.png"]
     assert facts["sources"] == [{"path": "hero.txt", "format": "sfml"}]
@@ -73,6 +73,13 @@ def test_check_lists_every_problem_with_its_line(tmp_path):
     }
     assert "outside the image" in found["warnings"][1]["message"]
     assert (result.returncode, found["ok"]) == (1, False)
+
+
+def test_check_finds_a_box_that_was_measured_on_the_image(tmp_path):
+    body = "[animations.a]\nframes = 3\nboxes.reach = [5, 0, 2, 2]\nboxes.hit = [13, 0, 2, 2]"
+    output = run("check", write(tmp_path / "hero.toml", toml(body))).stdout
+    assert 'hero.toml:5: animation "a": box "hit" lies far outside' in output
+    assert "1 warning" in output
 
 
 def test_warnings_fail_only_a_strict_check(tmp_path):

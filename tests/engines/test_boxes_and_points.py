@@ -82,3 +82,11 @@ def test_a_layer_has_its_own_boxes_and_points(stage):
     player.play("swing", restart=True)
     player.update(0.25)
     assert (sword.boxes("hit"), sword.boxes("hit", swept=True)) == ((), boxes)
+
+
+@pytest.mark.parametrize(
+    ("other", "overlaps"),
+    [((3, 3, 9, 9), True), ((1, 1, 1, 1), True), ((4, 0, 2, 2), False), ((0, -2, 2, 2), False)],
+)
+def test_boxes_overlap_unless_they_only_touch(other, overlaps):
+    assert Box(0, 0, 4, 4).overlaps(other) == Box(*other).overlaps((0, 0, 4, 4)) == overlaps

@@ -10,6 +10,7 @@ import pytest
 import flipsheet
 from flipsheet import Crowd, Library, Player
 
+from support.files import soon
 from support.pictures import noise, png
 from support.reference import CENTRE, art, expected, wrong_pixels
 from support.stages import only_on
@@ -73,7 +74,7 @@ def test_a_layer_follows_its_own_library(stage, hero):
     assert library.reload()
     assert wrong_pixels(stage.shoot(), expected(on_disk(hero))) == 0
     define(hero, "run")
-    assert library.reload()
+    assert soon(library)
     assert wrong_pixels(stage.shoot(), expected()) == 0
 
 
@@ -106,7 +107,7 @@ def test_a_crowd_follows_too(stage, hero):
     old = weakref.ref(crowd[0].frame.texture)
     for edit in (lambda: repaint(hero, 5), lambda: define(hero, "run", (3, 2), (12, 9), (1, 2))):
         edit()
-        assert library.reload()
+        assert soon(library)
         assert wrong_pixels(stage.shoot(renderer), expected(on_disk(hero))) == 0
     gc.collect()
     assert old() is None

@@ -127,8 +127,11 @@ class TestFindingTheImage:
 
     def test_a_missing_one_is_refused_with_its_line(self, tmp_path):
         (tmp_path / "hero.toml").write_text(toml(WALK, "gone.png"))
-        with pytest.raises(FlipsheetError, match=r'hero.toml:2: the image "gone.png" is missing'):
+        with pytest.raises(
+            FlipsheetError, match=r'hero.toml:2: the image "gone.png" is missing'
+        ) as caught:
             flipsheet.load(tmp_path / "hero.toml")
+        assert len(caught.value.errors) == 1
 
 
 class TestRoot:
@@ -249,6 +252,17 @@ class TestSeveralSources:
         path = write(tmp_path / "lamp.plist", plistlib.dumps(atlas("on", "off")).decode())
         assert library.add(path) == library.add(path) == path
         assert (len(played(library[key])), library.warnings) == (2, ())
+
+    def test_one_file_by_two_spellings_is_no_conflict(self, tmp_path, monkeypatch):
+        path = write(tmp_path / "lamp.plist", plistlib.dumps(atlas("on")).decode())
+        (tmp_path / "list.toml").write_text("version = 1\nsource = 'lamp.plist'")
+        monkeypatch.chdir(tmp_path)
+        assert flipsheet.load("list.toml", path).warnings == ()
+
+    def test_each_source_has_its_own_rate(self):
+        library = Library(atlas("a1"), image=png(noise((4, 4))))
+        library.add(atlas("b1"), fps=5)
+        assert [each.cycle[0].duration for each in library.animations.values()] == [1 / 12, 0.2]
 
     def test_a_refused_source_changes_nothing(self, paths, tmp_path):
         library = Library(paths[0])

@@ -1,6 +1,7 @@
 import gc
 import os
 import plistlib
+import sys
 import time
 import tracemalloc
 import weakref
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from flipsheet import Crowd, Library, Player
 from flipsheet.images import frame_image
 
-from support.files import atlas, sfml, toml, write
+from support.files import atlas, sfml, soon, toml, write
 from support.pictures import noise, png, visible
 from support.playback import state
 
@@ -22,16 +23,6 @@ JUMP = sfml("jump", row=1)
 @pytest.fixture
 def path(tmp_path):
     return write(tmp_path / "hero.txt", sfml("walk", 4, 100, "loop") + JUMP)
-
-
-def soon(library, seconds=0.5):
-    """Whether the library changes within this time."""
-    end = time.monotonic() + seconds
-    while not library.reload():
-        if time.monotonic() > end:
-            return library.reload()
-        time.sleep(0.01)
-    return True
 
 
 def corner_of(seed):
@@ -240,6 +231,7 @@ def test_memory_is_flat_over_a_thousand_reloads(path):
             player.update(0.15)
             frame_image(player.frame)
         gc.collect()
+        sys._clear_type_cache()  # It keeps attribute names alive, up to a fixed number.
         return tracemalloc.get_traced_memory()[0]
 
     gc.disable()  # Pixels must go at once, and not wait for the collector.

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 
 from support.pictures import noise
 
@@ -39,3 +40,13 @@ def run(*arguments, cwd=None):
     result = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, timeout=120)
     assert "Traceback" not in result.stderr, result.stderr
     return result
+
+
+def soon(library, seconds=0.5):
+    """Whether the library changes within this time."""
+    end = time.monotonic() + seconds
+    while not library.reload():
+        if time.monotonic() > end:
+            return library.reload()
+        time.sleep(0.01)
+    return True

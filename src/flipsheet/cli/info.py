@@ -7,10 +7,9 @@ from rich.table import Table
 
 from flipsheet.cli import options
 from flipsheet.cli.console import counted, plain, print_json, print_problems, say, stdout
-from flipsheet.formats.reading.files import Location
 from flipsheet.library.loading import load_parts
 from flipsheet.library.merging import merge
-from flipsheet.library.reading import make_request
+from flipsheet.library.reading import request_for
 from flipsheet.model.animation import Animation, total_ticks
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.frame import Frame
@@ -18,6 +17,7 @@ from flipsheet.model.sheet import Sheet
 from flipsheet.model.time import to_seconds
 
 _MOST_FRAMES_LISTED = 40
+_MOST_FILES_LISTED = 6
 
 
 def info(
@@ -35,7 +35,7 @@ def info(
     """
     loading = options.load_options(image, format, fps, layers, root)
     try:
-        parts = load_parts([make_request(Location.of(source), **loading) for source in sources])
+        parts = load_parts([request_for(source, **loading) for source in sources])
     except FlipsheetError as error:
         if json:
             print_json({"errors": error.errors, "warnings": error.warnings})
@@ -51,18 +51,21 @@ def info(
     stdout.print(_animation_table(sheet) if sheet.animations else _frame_table(sheet))
     if sheet.initial is not None:
         say(f"Starts with: {sheet.initial}")
-    say(f"Files: {', '.join(sheet.files)}")
+    more = len(sheet.files[_MOST_FILES_LISTED:])
+    rest = f" and {more:,} more; --json lists all" * bool(more)
+    say(f"Files: {', '.join(sheet.files[:_MOST_FILES_LISTED])}{rest}")
     print_problems(warnings=sheet.warnings)
 
 
 def _animation_table(sheet: Sheet) -> Table:
-    table = _table("Animation", "Steps", "Time", "Plays", "Next", "Events", "Boxes")
+    table = _table("Animation", "First frame", "Steps", "Time", "Plays", "Next", "Events", "Boxes")
     for animation in sheet.animations.values():
         facts = _described_animation(animation)
         plays = {None: "for ever", 1: "once"}.get(animation.repeat, f"{animation.repeat} times")
         steps = [len(part) for part in (animation.intro, animation.cycle, animation.outro) if part]
         cells = (
             animation.name,
+            animation.steps[0].frame.name,
             " + ".join(map(str, steps)),
             f"{facts['duration'] or facts['cycle_duration']:.4g} s",
             plays,

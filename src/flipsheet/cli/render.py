@@ -53,7 +53,7 @@ def render(
     sheet = options.load_aloud(sources, options.load_options(image, format, fps, layers, root))
     with working("Rendering"):
         data = rendering.render(sheet, animation, suffix, scale=scale, background=color, loop=loop)
-    write_files(output.parent, {output.name: data}, Inputs(sheet.files))
+    write_files(output.parent, {output.name: data}, Inputs.of(sheet))
     say(f"Wrote {output}")
 
 

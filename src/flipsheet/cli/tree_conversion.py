@@ -83,7 +83,7 @@ class TreeConversion:
     def _convert(self, job: Job) -> _Result:
         try:
             sheet = load(*job.sheet.sources, **self.loading)
-            output = prepare(sheet, job.path, self.format, Inputs(sheet.files), **self.settings)
+            output = prepare(sheet, job.path, self.format, Inputs.of(sheet), **self.settings)
         except FlipsheetError as error:
             return _Result({}, (), Problems(error.errors, error.warnings))
         return _Result(output.files, sheet.files, Problems((), [*sheet.warnings, *output.losses]))

@@ -33,6 +33,6 @@ def unpack(
     names, renamings = file_names(sheet.frames, output)
     frames = progress(sheet.frames.items(), len(sheet.frames), "Unpacking")
     files = {names[name]: png_bytes(frame_image(frame)) for name, frame in frames}
-    write_files(output, files, Inputs(sheet.files), replace=force)
+    write_files(output, files, Inputs.of(sheet), replace=force)
     print_problems(warnings=renamings)
     say(f"Wrote {counted(len(files), 'frame')} to {output}")

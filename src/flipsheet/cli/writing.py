@@ -11,7 +11,7 @@ from flipsheet.model.sheet import Sheet
 
 def write_aloud(sheet: Sheet, path: Path, format: str, *, force: bool, **settings: Any) -> None:
     """`settings` are those of `prepare`."""
-    inputs = Inputs(sheet.files)
+    inputs = Inputs.of(sheet)
     with working(f"Writing {counted(len(sheet.frames), 'frame')}"):
         output = prepare(sheet, path, format, inputs, **settings)
         # An image that is there already, from another format's run, is in nobody's way.

@@ -114,8 +114,13 @@ class CrowdRenderer:
         """An OpenGL object that is deleted with this renderer."""
         name = gl.GLuint()
         generate(1, name)
-        weakref.finalize(self, delete, name.value).atexit = False
+        weakref.finalize(self, _delete_if_open, delete, name.value).atexit = False
         return name.value
+
+
+def _delete_if_open(delete: Any, name: int) -> None:
+    if gl.current_context:  # Else it went with the last window.
+        delete(name)
 
 
 def _fill_table(texture: int, entries: list[tuple[float, ...]]) -> None:

@@ -20,6 +20,10 @@ class Event(NamedTuple):
     step: Step
     data: Mapping[str, Any] = EMPTY
 
+    def __repr__(self) -> str:
+        where = f"{self.animation!r} at frame {self.step.frame.name!r}"
+        return f"<Event: {self.name!r} in {where}{f', {self.data!r}' if self.data else ''}>"
+
 
 class Move:
     """Going on by one step, to `index`. `wraps` says whether that begins the cycle again."""
