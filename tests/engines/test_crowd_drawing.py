@@ -119,6 +119,17 @@ def test_members_come_and_go(stage):
 
 
 @with_crowds
+@pytest.mark.parametrize("name", CHOICES)
+def test_a_style_changes_between_draws(stage, name):
+    crowd = twins(stage, SHEET, 20, {})
+    renderer, (usual, *_, other) = stage.module.CrowdRenderer(crowd), CHOICES[name]
+    for members, value in [(0, usual), (20, other), (7, usual), (20, usual), (20, other)]:
+        getattr(crowd, name)[:members] = value
+        new = stage.module.CrowdRenderer(crowd)
+        assert wrong_pixels(stage.shoot(renderer), stage.shoot(new)) == 0
+
+
+@with_crowds
 @pytest.mark.parametrize("sheet", [SHEET, Library()], ids=["no members", "no animations"])
 def test_an_empty_crowd_draws_nothing(stage, sheet):
     assert wrong_pixels(stage.shoot(stage.module.CrowdRenderer(Crowd(sheet))), expected()) == 0

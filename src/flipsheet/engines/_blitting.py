@@ -1,7 +1,6 @@
 """Draws a crowd with pygame, in one call."""
 
 from collections.abc import Sequence
-from struct import iter_unpack
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,15 @@ from flipsheet.playback.crowd.tables import NONE, Ints
 _ROUNDING_MARGIN = 2
 
 
+class _Kinds:
+    """A surface and its corner for each kind of picture, filled in when the kind first shows."""
+
+    def __init__(self, count: int) -> None:
+        self.known = np.zeros(count, np.bool_)
+        self.surfaces = np.empty(count, object)
+        self.corners = np.empty(count, np.complex128)
+
+
 class CrowdRenderer:
     """Draws a Crowd on a surface. Provisional."""
 
@@ -26,57 +34,74 @@ class CrowdRenderer:
         self.crowd = crowd
         self._steps: list[Step] = []
         self._reach = 0.0
+        self._kinds = _Kinds(0)
+        self._kinds_hold_for: object = None
 
     def draw(self, surface: pygame.Surface, offset: Sequence[float] = (0, 0)) -> None:
         """Draw the members in the order of their ids, each at its position plus `offset`."""
         steps, shown = shown_pictures(self.crowd)
         if steps is not self._steps:
             self._steps, self._reach = steps, max(map(_reach, steps), default=0.0)
-        position, spots = self.crowd.position, np.empty((len(shown), 2))
-        for axis in (0, 1):  # NumPy is slow along rows of two.
-            np.add(position[:, axis], offset[axis] + 0.5, out=spots[:, axis], dtype=np.float64)
-        np.floor(spots, out=spots)
+            self._kinds_hold_for = None
+        # A point is one complex number here, since NumPy is slow along rows of two.
+        spots = self.crowd.position.view(np.complex64).ravel().astype(np.complex128)
+        spots += complex(offset[0] + 0.5, offset[1] + 0.5)
+        np.floor(spots.view(np.float64), out=spots.view(np.float64))
         ids = self._in_view(surface.get_clip(), spots, shown)
         if not len(ids):
             return
-        examples, kinds = self._group_by_picture(ids, shown)
-        images, lefts, tops, _ = zip(*self._pictures(ids[examples], shown), strict=True)
-        corners = np.column_stack([lefts, tops]).astype(np.float64).take(kinds, axis=0)
-        corners += spots.take(ids, axis=0)
+        chosen = ids if len(ids) < len(shown) else slice(None)
+        numbers = self._number_kinds(chosen, shown)
+        self._fill_in_kinds(numbers, ids, shown)
+        corners = self._kinds.corners.take(numbers)
+        corners += spots[chosen]
         # Whole floats, read one at a time: Python then reuses the same few objects for them all.
-        blits = zip(
-            np.fromiter(images, object).take(kinds).tolist(),
-            iter_unpack("dd", corners.data),
-            strict=True,
-        )
+        coordinates = iter(corners.view(np.float64).data)
+        pairs = zip(coordinates, coordinates, strict=True)
+        blits = zip(self._kinds.surfaces.take(numbers).tolist(), pairs, strict=True)
         if hasattr(surface, "fblits"):
             surface.fblits(blits)
         else:
             surface.blits(blits, doreturn=False)
 
-    def _in_view(self, view: pygame.Rect, spots: NDArray[np.float64], shown: Ints) -> Ints:
+    def _in_view(self, view: pygame.Rect, spots: NDArray[np.complex128], shown: Ints) -> Ints:
         """Those that may touch the view, whichever way they are turned and however large."""
         largest = np.fmax.reduce(np.abs(self.crowd.scale), axis=None, initial=0)
         margin = self._reach * float(largest) + _ROUNDING_MARGIN
-        x, y = spots.T
+        x, y = spots.real.copy(), spots.imag.copy()
         across = (x > view.left - margin) & (x < view.right + margin)
         down = (y > view.top - margin) & (y < view.bottom + margin)
         return np.flatnonzero(across & down & (shown != NONE))
 
-    def _group_by_picture(self, ids: Ints, shown: Ints) -> tuple[Ints, Ints]:
-        """One example of each distinct picture, and for each of `ids` its example's number."""
+    def _number_kinds(self, chosen: Ints | slice, shown: Ints) -> Ints:
+        """Each chosen member's row in `_kinds`, which is kept while all share one style."""
         crowd = self.crowd
-        flips = np.uint8(2) * crowd.flip_x + crowd.flip_y
-        examples, kinds = _distinct((4 * shown + flips).take(ids))
-        for array in (crowd.scale, crowd.rotation, crowd.tint, crowd.opacity):
-            if (array[1:] == array[:-1]).all():  # The usual case, which needs no sorting.
-                continue
-            for column in array.reshape(len(array), -1).T:
-                numbers = column[ids]
-                if numbers.dtype != np.uint8:
-                    numbers = np.unique(numbers, return_inverse=True)[1]
-                examples, kinds = _distinct(kinds * (int(numbers.max()) + 1) + numbers)
-        return examples, kinds
+        numbers: Ints = (4 * shown + (np.uint8(2) * crowd.flip_x + crowd.flip_y))[chosen]
+        arrays = (crowd.scale, crowd.rotation, crowd.tint, crowd.opacity)
+        varied = [each for each in arrays if not (each[1:] == each[:-1]).all()]
+        if not varied:
+            holds_for = (surfaces.times_emptied, *(each[0].tolist() for each in arrays))
+            if holds_for != self._kinds_hold_for:
+                self._kinds, self._kinds_hold_for = _Kinds(4 * len(self._steps)), holds_for
+            return numbers
+        for each in varied:
+            for column in each.reshape(len(each), -1).T:
+                values = _renumber(column[chosen])
+                numbers = _renumber(numbers * (int(values.max()) + 1) + values)
+        self._kinds, self._kinds_hold_for = _Kinds(int(numbers.max()) + 1), None
+        return numbers
+
+    def _fill_in_kinds(self, numbers: Ints, ids: Ints, shown: Ints) -> None:
+        kinds = self._kinds
+        if kinds.known.take(numbers).all():
+            return
+        examples = np.full(len(kinds.known), NONE)
+        examples[numbers] = ids
+        new = np.flatnonzero((examples != NONE) & ~kinds.known)
+        pictures = self._pictures(examples[new], shown)
+        kinds.surfaces[new] = np.fromiter((each.surface for each in pictures), object)
+        kinds.corners[new] = [complex(each.left, each.top) for each in pictures]
+        kinds.known[new] = True
 
     def _pictures(self, ids: Ints, shown: Ints) -> list[Picture]:
         crowd, sheet = self.crowd, present(self.crowd._sheet)
@@ -101,13 +126,8 @@ def _reach(step: Step) -> float:
     return float(np.hypot(max(-x, x + width), max(-y, y + height))) + 0.5
 
 
-def _distinct(codes: Ints) -> tuple[Ints, Ints]:
-    """Where one of each value is, and each entry's number among the values."""
-    if codes.max() < 8 * len(codes):  # A table of every value is then quicker than a sort.
-        occurs = np.bincount(codes) > 0
-        numbers = (np.cumsum(occurs) - 1).take(codes)
-    else:
-        numbers = np.unique(codes, return_inverse=True)[1]
-    examples = np.empty(numbers.max() + 1, np.int64)
-    examples[numbers] = np.arange(len(codes))
-    return examples, numbers
+def _renumber(values: NDArray[Any]) -> Ints:
+    """Each entry's place among the distinct values."""
+    if values.dtype.kind != "f" and values.max() < 8 * len(values):  # Quicker than a sort.
+        return (np.cumsum(np.bincount(values) > 0) - 1).take(values)
+    return np.unique(values, return_inverse=True)[1]

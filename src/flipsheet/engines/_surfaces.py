@@ -1,6 +1,7 @@
 """pygame surfaces of frames as they are shown, made once and shared."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -33,12 +34,14 @@ class Style(NamedTuple):
     """Whether to leave off the canvas's clear margins, which take time to blit."""
 
 
-class Picture(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Picture:
     """A surface, and how far its top left is from the pivot."""
 
     surface: pygame.Surface
     left: int
     top: int
+    size: tuple[int, int]
     frame: Frame
     """Held so that its id, which the picture is filed under, goes to no other frame."""
 
@@ -53,6 +56,7 @@ class SurfaceCache:
     def __init__(self) -> None:
         self._shelves: WeakKeyDictionary[Sheet, dict[Style, Shelf]] = WeakKeyDictionary()
         self._bytes = 0
+        self.times_emptied = 0  # Tells whoever keeps pictures to let go of them too.
 
     def shelf(self, sheet: Sheet, style: Style) -> Shelf:
         """For a sprite to keep, and to look on before it asks for a `picture`."""
@@ -66,7 +70,7 @@ class SurfaceCache:
         picture = self.shelf(sheet, style).get(key)
         if picture is None:
             picture = _draw(step, style)
-            width, height = picture.surface.get_size()
+            width, height = picture.size
             self._make_room(4 * width * height + _BYTES_BESIDE_PIXELS)
             self.shelf(sheet, style)[key] = picture
         return picture
@@ -79,6 +83,7 @@ class SurfaceCache:
                     shelf.clear()
             self._shelves.clear()
             self._bytes = size
+            self.times_emptied += 1
 
 
 def _draw(step: Step, style: Style) -> Picture:
@@ -89,7 +94,7 @@ def _draw(step: Step, style: Style) -> Picture:
     left, top = math.floor(x + 0.5), math.floor(y + 0.5)
     size = (math.floor(x + width + 0.5) - left, math.floor(y + height + 0.5) - top)
     if not (all(size) and all(style.scale)):
-        return Picture(pygame.Surface(size, pygame.SRCALPHA, 32), left, top, frame)
+        return Picture(pygame.Surface(size, pygame.SRCALPHA, 32), left, top, size, frame)
     check_pixels(size, frame.texture.path, f"frame {quoted(frame.name)}, scaled,")
 
     image = frame_image(frame)
@@ -106,7 +111,7 @@ def _draw(step: Step, style: Style) -> Picture:
     if style.cropped:
         visible = image.getbbox() or (0, 0, 1, 1)
         image, left, top = image.crop(visible), left + visible[0], top + visible[1]
-    return Picture(_to_surface(image), left, top, frame)
+    return Picture(_to_surface(image), left, top, image.size, frame)
 
 
 def _back_to_art(left: int, top: int, box: Box, style: Style) -> tuple[float, ...]:

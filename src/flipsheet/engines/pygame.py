@@ -64,7 +64,7 @@ class AnimatedSprite(Tinted, Pushed, pygame.sprite.Sprite):
         self._opacity = look.opacity
         self._smooth = look.smooth
         self.rect = pygame.Rect(0, 0, 0, 0)
-        self._left = self._top = 0.5  # From the pivot to the rect, and a half for rounding.
+        self._left = self._top = 0  # From the pivot to the rect.
         self.position = look.position
         self._restyle()
         self._watch()
@@ -76,7 +76,7 @@ class AnimatedSprite(Tinted, Pushed, pygame.sprite.Sprite):
     def draw(self, surface: pygame.Surface, offset: Sequence[float] = (0, 0)) -> pygame.Rect:
         """Draw at `position` plus `offset`, and return the area that changed."""
         x, y = self.position
-        corner = floor(x + offset[0] + self._left), floor(y + offset[1] + self._top)
+        corner = floor(x + offset[0] + 0.5) + self._left, floor(y + offset[1] + 0.5) + self._top
         return surface.blit(self.image, corner)
 
     @property
@@ -84,12 +84,12 @@ class AnimatedSprite(Tinted, Pushed, pygame.sprite.Sprite):
         """Where the pivot goes."""
         x, y = self._pivot_x, self._pivot_y
         rect = self.rect  # The game may have moved it.
-        return x + (rect.x - floor(x + self._left)), y + (rect.y - floor(y + self._top))
+        return x + (rect.x - self._left - floor(x + 0.5)), y + (rect.y - self._top - floor(y + 0.5))
 
     @position.setter
     def position(self, position: Iterable[float]) -> None:
         x, y = position
-        self.rect.topleft = (x + self._left) // 1.0, (y + self._top) // 1.0
+        self.rect.topleft = floor(x + 0.5) + self._left, floor(y + 0.5) + self._top
         self._pivot_x, self._pivot_y = x, y
 
     @property
@@ -138,9 +138,9 @@ class AnimatedSprite(Tinted, Pushed, pygame.sprite.Sprite):
             sheet = present(self._sheet)
             picture = surfaces.picture(sheet, step, self._style)
             self._shelf = surfaces.shelf(sheet, self._style)
-        self.image, left, top, _ = picture
-        if left + 0.5 != self._left or top + 0.5 != self._top:
+        self.image = picture.surface
+        if picture.left != self._left or picture.top != self._top:
             position = self.position
-            self._left, self._top = left + 0.5, top + 0.5
+            self._left, self._top = picture.left, picture.top
             self.position = position
-        self.rect.size = self.image.get_size()
+        self.rect.size = picture.size

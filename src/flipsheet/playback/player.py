@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from flipsheet.model.animation import Step
@@ -15,6 +15,7 @@ from flipsheet.playback.chance import seed_or_random
 from flipsheet.playback.playhead import Playhead, Trail
 from flipsheet.playback.snapshot import carry_over, describe, rebuild
 from flipsheet.playback.track import Event, Track, track_of
+from flipsheet.playback.viewers import Viewers
 
 # Adding this and taking it away rounds a float to a whole number, faster than a call can.
 _ROUNDING = 1.5 * 2**52
@@ -47,13 +48,13 @@ class Player:
         "_is_usual",
         "_left",
         "_moves",
-        "_on_step",
         "_passes",
         "_paused",
         "_rate",
         "_sheet",
         "_speed",
         "_trail",
+        "_viewers",
         "frame",
         "step",
     )
@@ -73,8 +74,7 @@ class Player:
         self, sheet: AnySheet, animation: str | None = None, seed: int | None = None
     ) -> None:
         self._sheet = sheet
-        # For engines, which draw without asking. Never the game's own code.
-        self._on_step: Callable[[], None] | None = None
+        self._viewers: Viewers | None = None
         self._speed = 1.0
         self._paused = False
         self._adopt(Playhead(present(sheet), self._track(animation), seed_or_random(seed)))
@@ -104,8 +104,10 @@ class Player:
             self.frame = move.frame
             if move.wraps:
                 self._passes += 1
-            if self._on_step is not None:
-                self._on_step()
+            if self._viewers is not None:
+                for each in self._viewers:
+                    if (viewer := each()) is not None:
+                        viewer._show_step()
             return move.events
         return self._update_in_full(seconds)
 
@@ -245,5 +247,6 @@ class Player:
         )
         self._rate = self._speed * TICKS_PER_SECOND if plain else math.nan
         self._is_usual = self._rate == TICKS_PER_SECOND
-        if self._on_step is not None:
-            self._on_step()
+        for each in self._viewers or ():
+            if (viewer := each()) is not None:
+                viewer._show_step()
