@@ -11,12 +11,15 @@ from benchmarks.timing import race, show, target
 from flipsheet import Sheet
 from flipsheet.engines.pygame import AnimatedSprite, CrowdRenderer
 
+Rows = list[list[pygame.Surface]]
+
 
 class TutorialSprite(pygame.sprite.Sprite):
-    def __init__(self, frames: list[pygame.Surface], row: int, phase: float) -> None:
+    def __init__(self, rows: Rows, row: int, phase: float, motion: list[float]) -> None:
         super().__init__()
-        start = workload.Timer(frames, row, phase)
-        self.frames, self.durations = frames, start.durations
+        self.x, self.y, self.dx, self.dy = motion
+        start = workload.Timer(rows[row], row, phase)
+        self.frames, self.durations = start.frames, start.durations
         self.index, self.timer, self.image = start.index, start.timer, start.frame
         self.rect = self.image.get_rect()
 
@@ -32,8 +35,9 @@ class TutorialSprite(pygame.sprite.Sprite):
 
 
 class OurSprite(AnimatedSprite):
-    def __init__(self, sheet: Sheet, row: int, phase: float) -> None:
+    def __init__(self, sheet: Sheet, row: int, phase: float, motion: list[float]) -> None:
         super().__init__(sheet, str(row))
+        self.x, self.y, self.dx, self.dy = motion
         self.player.seek(phase)
 
     def update(self, seconds: float) -> None:
@@ -57,19 +61,15 @@ def run() -> None:
     for surface in (surface for row in encoded_frames for surface in row):
         surface.set_alpha(255, pygame.RLEACCEL)
 
-    def group(count: int, make: Callable[[int, float], pygame.sprite.Sprite]) -> Callable[[], None]:
-        sprites = [make(*each) for each in workload.cast(count)]
-        for sprite, motion in zip(
-            sprites, np.hstack(workload.motions(count)).tolist(), strict=True
-        ):
-            sprite.x, sprite.y, sprite.dx, sprite.dy = motion
-        members = pygame.sprite.Group(sprites)
+    def group(count: int, make: Callable[..., pygame.sprite.Sprite]) -> Callable[[], None]:
+        cast = zip(workload.cast(count), np.hstack(workload.motions(count)).tolist(), strict=True)
+        members = pygame.sprite.Group([make(row, phase, motion) for (row, phase), motion in cast])
         return workload.ticking(lambda seconds: (members.update(seconds), members.draw(screen)))
 
-    def tutorial(count: int, rows: list[list[pygame.Surface]]) -> Callable[[], None]:
-        return group(count, lambda row, phase: TutorialSprite(rows[row], row, phase))
+    def tutorial(count: int, rows: Rows) -> Callable[[], None]:
+        return group(count, partial(TutorialSprite, rows))
 
-    def ready_list(rows: list[list[pygame.Surface]]) -> Callable[[], None]:
+    def ready_list(rows: Rows) -> Callable[[], None]:
         corners = workload.motions(10_000)[0].astype(int).tolist()
         images = [
             workload.Timer(rows[row], row, phase).frame for row, phase in workload.cast(10_000)
@@ -92,7 +92,7 @@ def run() -> None:
         "fblits of a ready list": ready_list(frames),
         "fblits of a ready list, RLEACCEL": ready_list(encoded_frames),
     }
-    times = race(rivals, rounds=7)
+    times = race(rivals, rounds=30)
     show("pygame: move, update and draw 10,000", times, "ms", len(workload.TIME_STEPS))
     ours = times["Crowd"]
     target("Crowd faster than tutorial sprites", _best(times, "tutorial") / ours, least=1.5)
@@ -104,13 +104,13 @@ def run() -> None:
         "tutorial": tutorial(1000, frames),
         "tutorial, RLEACCEL": tutorial(1000, encoded_frames),
     }
-    times = race(rivals)
+    times = race(rivals, rounds=100)
     show("pygame: move, update and draw a Group of 1,000", times, "ms", len(workload.TIME_STEPS))
     ours = times["AnimatedSprite"]
     target("AnimatedSprite's time over the tutorial's", ours / _best(times, "tutorial"), most=1.3)
 
 
-def _frames() -> list[list[pygame.Surface]]:
+def _frames() -> Rows:
     image = workload.IMAGE
     whole = pygame.image.frombuffer(image.tobytes(), image.size, "RGBA").convert_alpha()
     return [[whole.subsurface(workload.rect(row, n)).copy() for n in range(8)] for row in range(8)]

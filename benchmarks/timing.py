@@ -16,12 +16,16 @@ def race(
 ) -> dict[str, float]:
     """Each rival's least CPU seconds. They take turns, so that a busy moment hurts all alike."""
     best = dict.fromkeys(rivals, float("inf"))
+    # Or the collector would charge a rival for walking the objects of earlier races.
+    gc.collect()
+    gc.freeze()
     for _ in range(rounds):
         for name, work in rivals.items():
             gc.collect()
             start = clock()
             work()
             best[name] = min(best[name], clock() - start)
+    gc.unfreeze()
     return best
 
 
