@@ -17,6 +17,9 @@ from flipsheet.playback.crowd.tables import NONE, Ints
 
 _ROUNDING_MARGIN = 2
 
+Points = NDArray[np.complex64]
+"""Each x and y as one number, since NumPy is slow along rows of two."""
+
 
 class _Kinds:
     """A surface and its corner for each kind of picture, filled in when the kind first shows."""
@@ -24,7 +27,7 @@ class _Kinds:
     def __init__(self, count: int) -> None:
         self.known = np.zeros(count, np.bool_)
         self.surfaces = np.empty(count, object)
-        self.corners = np.empty(count, np.complex128)
+        self.corners = np.empty(count, np.complex64)
 
 
 class CrowdRenderer:
@@ -43,20 +46,18 @@ class CrowdRenderer:
         if steps is not self._steps:
             self._steps, self._reach = steps, max(map(_reach, steps), default=0.0)
             self._kinds_hold_for = None
-        # A point is one complex number here, since NumPy is slow along rows of two.
-        spots = self.crowd.position.view(np.complex64).ravel().astype(np.complex128)
-        spots += complex(offset[0] + 0.5, offset[1] + 0.5)
-        np.floor(spots.view(np.float64), out=spots.view(np.float64))
-        ids = self._in_view(surface.get_clip(), spots, shown)
-        if not len(ids):
+        spots = _nearest_pixels(self.crowd.position, offset)
+        in_view = self._in_view(surface.get_clip(), spots) & (shown != NONE)
+        if not in_view.any():
             return
-        chosen = ids if len(ids) < len(shown) else slice(None)
+        chosen = slice(None) if in_view.all() else np.flatnonzero(in_view)
         numbers = self._number_kinds(chosen, shown)
-        self._fill_in_kinds(numbers, ids, shown)
+        if not self._kinds.known.take(numbers).all():
+            self._fill_in_kinds(numbers, np.flatnonzero(in_view), shown)
         corners = self._kinds.corners.take(numbers)
         corners += spots[chosen]
         # Whole floats, read one at a time: Python then reuses the same few objects for them all.
-        coordinates = iter(corners.view(np.float64).data)
+        coordinates = iter(corners.view(np.float32).data)
         pairs = zip(coordinates, coordinates, strict=True)
         blits = zip(self._kinds.surfaces.take(numbers).tolist(), pairs, strict=True)
         if hasattr(surface, "fblits"):
@@ -64,14 +65,14 @@ class CrowdRenderer:
         else:
             surface.blits(blits, doreturn=False)
 
-    def _in_view(self, view: pygame.Rect, spots: NDArray[np.complex128], shown: Ints) -> Ints:
+    def _in_view(self, view: pygame.Rect, spots: Points) -> NDArray[np.bool_]:
         """Those that may touch the view, whichever way they are turned and however large."""
-        largest = np.fmax.reduce(np.abs(self.crowd.scale), axis=None, initial=0)
+        scale = self.crowd.scale.ravel()
+        largest = max(np.fmax.reduce(scale, initial=0), -np.fmin.reduce(scale, initial=0))
         margin = self._reach * float(largest) + _ROUNDING_MARGIN
         x, y = spots.real.copy(), spots.imag.copy()
         across = (x > view.left - margin) & (x < view.right + margin)
-        down = (y > view.top - margin) & (y < view.bottom + margin)
-        return np.flatnonzero(across & down & (shown != NONE))
+        return across & (y > view.top - margin) & (y < view.bottom + margin)
 
     def _number_kinds(self, chosen: Ints | slice, shown: Ints) -> Ints:
         """Each chosen member's row in `_kinds`, which is kept while all share one style."""
@@ -93,8 +94,6 @@ class CrowdRenderer:
 
     def _fill_in_kinds(self, numbers: Ints, ids: Ints, shown: Ints) -> None:
         kinds = self._kinds
-        if kinds.known.take(numbers).all():
-            return
         examples = np.full(len(kinds.known), NONE)
         examples[numbers] = ids
         new = np.flatnonzero((examples != NONE) & ~kinds.known)
@@ -118,6 +117,13 @@ class CrowdRenderer:
             picture = shelf.get((id(step.frame), step.pivot))
             pictures.append(picture or surfaces.picture(sheet, step, style))
         return pictures
+
+
+def _nearest_pixels(position: NDArray[np.float32], offset: Sequence[float]) -> Points:
+    """Added in double precision, to round as a sprite does."""
+    shift = complex(offset[0] + 0.5, offset[1] + 0.5)
+    exact = np.add(position.view(np.complex64).ravel(), shift, dtype=np.complex128).view(np.float64)
+    return np.floor(exact, out=exact).astype(np.float32).view(np.complex64)
 
 
 def _reach(step: Step) -> float:
