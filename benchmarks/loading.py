@@ -31,7 +31,7 @@ def _plists(folder: Path) -> None:
         "plistlib.load, 2,000 frames": parse,
         "flipsheet.load, 20,000 frames": lambda: flipsheet.load(large),
     }
-    times = race(rivals)
+    times = race(rivals, rounds=30)
     show("Load a plist", times, "ms")
     ours, theirs, ten_times = times.values()
     target("a whole Sheet faster than plistlib alone", theirs / ours, least=1)

@@ -95,6 +95,14 @@ def test_any_value_reads_as_plistlib_wrote_it(folder, value, comment):
     assert step.marks[0].data == {"value": value}
 
 
+def test_a_long_file_loses_nothing(folder):
+    value = {f"key {n}": {"text": " " * (n % 7), "list": [n, n / 4, True]} for n in range(2000)}
+    root = plistlib.loads(LIST.encode())
+    root["animations"]["marché"]["frames"][0]["notification"] = value
+    (step,) = flipsheet.loads(plistlib.dumps(root), base=folder).animations["marché"].cycle
+    assert step.marks[0].data == value
+
+
 @given(st.sampled_from(plistlib.PlistFormat), st.data())
 def test_damage_gives_a_sheet_or_a_refusal(folder, fmt, data):
     damaged = bytearray(plistlib.dumps(plistlib.loads(LIST.encode()), fmt=fmt))

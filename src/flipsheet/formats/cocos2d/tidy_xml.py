@@ -1,6 +1,8 @@
 """A short cut for XML as exporters write it, where building elements is half the cost of a load."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain
 from sys import intern
 from typing import Any
 
@@ -15,6 +17,7 @@ _TOKEN = re.compile(
     re.DOTALL | re.ASCII,
 )
 _CLOSING_TAGS: dict[type, str] = {dict: "</dict>", list: "</array>"}
+_BLOCK_LENGTH = 32_768
 
 
 def parse_tidy_xml(text: str) -> Any:
@@ -25,9 +28,11 @@ def parse_tidy_xml(text: str) -> Any:
     roots: list[Any] = []
     holder: Any = roots
     outer: list[Any] = []
-    body = text[start.end() : end].rstrip()
-    for token in _TOKEN.finditer(body):
-        key, string, tag, integer, real, unexpected = token.groups()
+    tokens = chain.from_iterable(map(_tokens, _blocks(text[start.end() : end])))
+    for _, key, string, tag, integer, real, unexpected in tokens:
+        if string and key and type(holder) is dict:  # Most are.
+            holder[intern(key)] = string  # Every frame has the same keys.
+            continue
         value: Any
         if not tag:
             if unexpected:
@@ -48,7 +53,7 @@ def parse_tidy_xml(text: str) -> Any:
             return None
 
         if key and type(holder) is dict:
-            holder[intern(key)] = value  # Every frame has the same keys.
+            holder[intern(key)] = value
         elif not key and type(holder) is list:
             holder.append(value)
         else:
@@ -59,3 +64,18 @@ def parse_tidy_xml(text: str) -> Any:
             if len(outer) >= limits.NESTING.most:
                 return None
     return roots[0] if len(roots) == 1 and not outer and end > 0 else None
+
+
+def _blocks(body: str) -> Iterator[str]:
+    """Cut before a key, and short enough that a block's tokens stay in the processor's cache."""
+    start = 0
+    while (end := body.find("<key>", start + _BLOCK_LENGTH)) >= 0:
+        yield body[start:end]
+        start = end
+    yield body[start:]
+
+
+def _tokens(block: str) -> Iterator[tuple[str, ...]]:
+    """The gap before each token, and its groups. One flat list is quicker than match objects."""
+    parts = iter(_TOKEN.split(block.rstrip()))
+    return zip(*[parts] * (1 + _TOKEN.groups), strict=False)

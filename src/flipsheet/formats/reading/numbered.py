@@ -7,11 +7,8 @@ from collections.abc import Iterable, Mapping
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.frame import Frame
 
-# An image's suffix and scale are no part of a name, and the 2 of `@2x` is no frame number.
-_DECORATION = re.compile(
-    r"(?:@\d(?:\.\d+)?x)?(?:\.(?:a?png|gif|jpe?g|webp|bmp|tga|tiff?|psd|svg|pvr|ase|aseprite))?\Z",
-    re.IGNORECASE,
-)
+_SUFFIX = re.compile(r"a?png|gif|jpe?g|webp|bmp|tga|tiff?|psd|svg|pvr|ase|aseprite", re.IGNORECASE)
+_SCALE = re.compile(r"@\d(?:\.\d+)?x\Z", re.IGNORECASE)
 _LAST_NUMBER = re.compile(r"(\D*+)(\d++)")  # Matched against the name backwards.
 _SEPARATORS = " _-./\\:#(["
 _MOST_DIGITS = 18
@@ -26,7 +23,7 @@ def numbered_groups(
     """
     groups: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
     for name in names:
-        bare = _DECORATION.sub("", name, count=1)
+        bare = _undecorated(name)
         match = _LAST_NUMBER.match(bare[::-1])
         if match and "~" not in bare[-match.end() - 1 :][:1]:  # ~ marks a repeated name.
             tail, number = match[1][::-1], match[2][: digits or _MOST_DIGITS][::-1]
@@ -38,6 +35,13 @@ def numbered_groups(
         head + tail * (heads[head] > 1): [name for _, name in sorted(members)]
         for (head, tail), members in groups.items()
     }
+
+
+def _undecorated(name: str) -> str:
+    """An image's suffix and scale are no part of a name, and the 2 of `@2x` is no frame number."""
+    stem, dot, suffix = name.rpartition(".")
+    bare = stem if dot and _SUFFIX.fullmatch(suffix) else name
+    return _SCALE.sub("", bare) if "@" in bare else bare
 
 
 def numbered_animations(

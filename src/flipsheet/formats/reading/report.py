@@ -116,7 +116,8 @@ class Place:
         width, height = size
         if width < 0 or height < 0:
             raise self.error(f"{what} cannot have the negative size {width} x {height}")
-        if width * height > limits.PIXELS.most or max(size) > limits.COORDINATE.most:
+        farthest = limits.COORDINATE.most
+        if width * height > limits.PIXELS.most or width > farthest or height > farthest:
             raise self.error(f"{what} is {width} x {height}, past {limits.PIXELS}")
         return size
 
