@@ -10,7 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 import flipsheet
-from benchmarks.timing import race, target
+from benchmarks.timing import growth, target
 from flipsheet.formats.table import FORMATS
 
 USUAL_FRAMES = 200
@@ -25,12 +25,9 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         usual, large = (_write_all(Path(folder), n * USUAL_FRAMES // _COLUMNS) for n in (1, 10))
         for format in usual:
-            loads = {
-                "usual": partial(flipsheet.load, *usual[format]),
-                "large": partial(flipsheet.load, *large[format]),
-            }
-            short, long = race(loads, rounds=5).values()
-            less, more = map(_peak_bytes, loads.values())
+            loads = [partial(flipsheet.load, *sources[format]) for sources in (usual, large)]
+            short, long = growth(*loads, rounds=7)
+            less, more = map(_peak_bytes, loads)
             time_ratios.append(long / short)
             memory_ratios.append(more / less)
             print(

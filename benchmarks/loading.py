@@ -8,7 +8,7 @@ from pathlib import Path
 
 import flipsheet
 from benchmarks import timing, workload
-from benchmarks.timing import race, show, target
+from benchmarks.timing import growth, race, show, target
 from flipsheet.images import frame_image
 
 
@@ -29,13 +29,14 @@ def _plists(folder: Path) -> None:
     rivals = {
         "flipsheet.load, 2,000 frames": lambda: flipsheet.load(usual),
         "plistlib.load, 2,000 frames": parse,
-        "flipsheet.load, 20,000 frames": lambda: flipsheet.load(large),
     }
     times = race(rivals, rounds=30)
     show("Load a plist", times, "ms")
-    ours, theirs, ten_times = times.values()
+    ours, theirs = times.values()
     target("a whole Sheet faster than plistlib alone", theirs / ours, least=1)
-    target("the time for ten times the frames", ten_times / ours, most=12)
+    short, long = growth(lambda: flipsheet.load(usual), lambda: flipsheet.load(large))
+    show("Load a larger plist", {"2,000 frames": short, "20,000 frames": long}, "ms")
+    target("the time for ten times the frames", long / short, most=12)
 
 
 def _write_plist(folder: Path, count: int) -> Path:

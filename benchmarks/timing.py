@@ -29,6 +29,19 @@ def race(
     return best
 
 
+def growth(
+    usual: Callable[[], object], tenfold: Callable[[], object], rounds: int = ROUNDS
+) -> tuple[float, float]:
+    """Each one's seconds. `usual` runs ten times a round, as a short run finds quiet moments."""
+
+    def ten_times() -> None:
+        for _ in range(10):
+            usual()
+
+    short, long = race({"usual": ten_times, "tenfold": tenfold}, rounds).values()
+    return short / 10, long
+
+
 def show(title: str, seconds: Mapping[str, float], unit: str, per: float = 1) -> None:
     print(f"\n{title}")
     for name, each in seconds.items():
