@@ -112,6 +112,18 @@ def test_events_over_a_source(sheet, name, events):
     assert marks == [[], events, [], events, []]
 
 
+def test_an_image_for_each_animation():
+    animations = flipsheet.load(FOLDER / "strips.toml").animations
+    places = {
+        name: [(Path(step.frame.texture.path).name, *step.frame.rect[:2]) for step in each.steps]
+        for name, each in animations.items()
+    }
+    assert places == {
+        "whole": [("extra.png", x, y) for y in (0, 4) for x in (0, 4)],
+        "part": [("cells.png", 8, 4), ("cells.png", 12, 4)],
+    }
+
+
 def test_a_snapshot(sheet):
     player = flipsheet.Player(sheet)
     player.restore(json.loads((FOLDER / "snapshot.json").read_text()))
