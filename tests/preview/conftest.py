@@ -33,7 +33,7 @@ def serve(tmp_path, monkeypatch):
         yield start
 
 
-# Not for the session: Playwright holds the thread's event loop, which other tests may need.
+# Not for the whole run: Playwright holds the thread's event loop, which other tests may need.
 @pytest.fixture(scope="module")
 def browser():
     api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
