@@ -114,6 +114,14 @@ def test_xml_names_as_exporters_write_them(samples, name, encoding):
 
 
 @pytest.mark.parametrize("format", ["cocos2d", "sparrow", "tiled"])
+def test_text_before_the_root_is_named(samples, format):
+    sources = samples[format][0]
+    text = sources[-1].read_text().replace("?>", "?>\n\npasted by mistake", 1)
+    with pytest.raises(FlipsheetError, match=r":3: .* text before the root element"):
+        load_changed(sources, text.encode())
+
+
+@pytest.mark.parametrize("format", ["cocos2d", "sparrow", "tiled"])
 def test_xml_entities_are_refused(samples, format):
     sources = samples[format][0]
     text = sources[-1].read_text().replace("?>", '?><!DOCTYPE a [<!ENTITY b "c">]>', 1)

@@ -11,10 +11,13 @@ from flipsheet.formats.reading.text import plain_spaces, syntax_hint
 from flipsheet.formats.reading.tree import Node, Tree
 from flipsheet.model import limits
 
-_ROOT = re.compile(
-    r"(?:\s+|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>[]*+(?:\[.*?\]\s*+)?>)*+<([A-Za-z_][\w.:-]*)",
-    re.DOTALL,
-)
+_PROLOG_PART = r"<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>[]*+(?:\[.*?\]\s*+)?>"
+_OPENING_TAG = r"<([A-Za-z_][\w.:-]*)"
+_ROOT = re.compile(rf"(?:\s+|{_PROLOG_PART})*+{_OPENING_TAG}", re.DOTALL)
+# A file that declares itself XML is recognised despite stray text, so that the refusal can name it.
+_DECLARED = r"\s*+(?=<\?xml)"
+_DECLARED_ROOT = re.compile(rf"{_DECLARED}(?:[^<]+|{_PROLOG_PART})*+{_OPENING_TAG}", re.DOTALL)
+_STRAY_TEXT = re.compile(rf"{_DECLARED}(?:\s+|{_PROLOG_PART})*+(?=[^<])", re.DOTALL)
 _ENTITY = re.compile(r"<!ENTITY", re.IGNORECASE)
 # The parser copies a namespace into every name that is in it.
 _LONG_NAMESPACE = re.compile(r"""(xmlns(?::[^\s=:]++)?\s*+=\s*+)(?:"[^"]{100,}+"|'[^']{100,}+')""")
@@ -30,7 +33,7 @@ _MENDABLE = re.compile(
 
 def root_tag(text: str) -> str | None:
     """The root element's name in lower case, found without parsing; None if this is not XML."""
-    match = _ROOT.match(text)
+    match = _ROOT.match(text) or _DECLARED_ROOT.match(text)
     return match[1].lower() if match else None
 
 
@@ -49,6 +52,10 @@ class XmlDocument:
         file.spend(limits.CONTAINERS, text.count("<") - text.count("</"))
         # Nothing before the root matters once the text is decoded, and that part has most faults.
         root = _ROOT.match(text)
+        if root is None and (stray := _STRAY_TEXT.match(text)):
+            raise self._at(text.count("\n", 0, stray.end()) + 1).error(
+                "this is not valid XML: there is text before the root element"
+            )
         start = root.start(1) - 1 if root else 0
         self._text = "\n" * text.count("\n", 0, start) + _LONG_NAMESPACE.sub(r'\1"_"', text[start:])
         try:
