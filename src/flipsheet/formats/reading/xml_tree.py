@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers import expat
 
 from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.text import plain_spaces, syntax_hint
+from flipsheet.formats.reading.text import LineIndex, plain_spaces, syntax_hint
 from flipsheet.formats.reading.tree import Node, Tree
 from flipsheet.model import limits
 
@@ -45,15 +45,16 @@ def children(element: Element, tag: str) -> list[Element]:
 class XmlDocument:
     def __init__(self, text: str, file: Line) -> None:
         self._file = file
+        line_at = LineIndex(text).line_at
         if entity := _ENTITY.search(text):
-            raise self._at(text.count("\n", 0, entity.start()) + 1).error(
+            raise self._at(line_at(entity.start())).error(
                 "XML entity declarations are refused, since they can expand without limit"
             )
         file.spend(limits.CONTAINERS, text.count("<") - text.count("</"))
         # Nothing before the root matters once the text is decoded, and that part has most faults.
         root = _ROOT.match(text)
         if root is None and (stray := _STRAY_TEXT.match(text)):
-            raise self._at(text.count("\n", 0, stray.end()) + 1).error(
+            raise self._at(line_at(stray.end())).error(
                 "this is not valid XML: there is text before the root element"
             )
         start = root.start(1) - 1 if root else 0
