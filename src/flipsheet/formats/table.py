@@ -6,6 +6,7 @@ from typing import NamedTuple
 from flipsheet.formats import lazy
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.report import UnknownFormatError
+from flipsheet.formats.reading.search import PILLOW_SUFFIXES
 from flipsheet.formats.reading.source import Source
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 
@@ -19,12 +20,10 @@ class Format(NamedTuple):
     """Whether it is told by its first bytes, and so is asked before any text is decoded."""
 
 
-_IMAGE_SUFFIXES = (".png", ".gif", ".webp", ".apng", ".jpg", ".jpeg", ".bmp", ".tga")
-
 # Where several recognise a file and its suffix does not decide, the first here wins.
 FORMATS = (
     Format("aseprite", (".aseprite", ".ase"), lazy.aseprite, magic=True),
-    Format("image", _IMAGE_SUFFIXES, lazy.image, magic=True),
+    Format("image", PILLOW_SUFFIXES, lazy.image, magic=True),
     Format("godot", (".tres", ".tscn"), lazy.godot, lazy.godot_writer),
     Format("cocos2d", (".plist",), lazy.cocos2d, lazy.cocos2d_writer),
     Format("sparrow", (".xml",), lazy.sparrow, lazy.sparrow_writer),

@@ -10,13 +10,13 @@ from flipsheet.formats.image.gathering import gather
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.files import Location
 from flipsheet.formats.reading.numbered import numbered_groups
+from flipsheet.formats.reading.search import PILLOW_SUFFIXES
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Size
 
-_SUFFIXES = (".png", ".apng", ".gif", ".webp", ".jpg", ".jpeg", ".bmp", ".tga")
 # What file managers and archivers leave behind.
 _HIDDEN = (".", "__MACOSX")
 _NUMBER = re.compile(r"([0-9]+)")
@@ -67,7 +67,7 @@ def _images(
             continue
         if source.files.is_folder(child):
             yield from _images(source, child, visited, f"{prefix}{child.name}/")
-        elif child.name.lower().endswith(_SUFFIXES):
+        elif child.name.lower().endswith(PILLOW_SUFFIXES):
             yield prefix + child.name, child
 
 

@@ -7,10 +7,9 @@ from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 
-IMAGE_SUFFIXES = (
-    *(".png", ".webp", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".apng"),
-    *(".pvr.ccz", ".pvr.gz", ".pvr"),
-)
+# In the order in which an image is sought by its stem.
+PILLOW_SUFFIXES = (".png", ".webp", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".apng")
+IMAGE_SUFFIXES = (*PILLOW_SUFFIXES, ".pvr.ccz", ".pvr.gz", ".pvr")
 _LONGEST_PATH = 1_000
 _MOST_FOLDERS_KEPT = 8
 # JSON and TOML read the \t of "art\tiles.png" as a tab, which no file's name has.
