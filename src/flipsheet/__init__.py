@@ -27,9 +27,8 @@ __all__ = [
 ]
 
 if _typing.TYPE_CHECKING:
-    from flipsheet.library.cache import Library
-    from flipsheet.library.loading import load, loads
-    from flipsheet.library.saving import save
+    from flipsheet.loading.library import Library
+    from flipsheet.loading.load import load, loads
     from flipsheet.model.animation import Animation, Mark, Step
     from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
     from flipsheet.model.frame import Box, Frame, Texture
@@ -38,6 +37,7 @@ if _typing.TYPE_CHECKING:
     from flipsheet.playback.crowd.events import CrowdEvents
     from flipsheet.playback.player import Player
     from flipsheet.playback.track import Event
+    from flipsheet.saving.save import save
 else:
 
     def __getattr__(name: str) -> object:
@@ -56,11 +56,11 @@ else:
             case "Crowd" | "CrowdEvents" | "CrowdMember":
                 from flipsheet.playback.crowd import crowd as home
             case "Library":
-                from flipsheet.library import cache as home
+                from flipsheet.loading import library as home
             case "load" | "loads":
-                from flipsheet.library import loading as home
+                from flipsheet.loading import load as home
             case "save":
-                from flipsheet.library import saving as home
+                from flipsheet.saving import save as home
             case _:
                 raise AttributeError(f"module 'flipsheet' has no attribute {name!r}")
         globals()[name] = getattr(home, name)

@@ -7,8 +7,8 @@ from PIL import Image
 
 import flipsheet
 from flipsheet import FlipsheetError
-from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.images import frame_image
+from flipsheet.sources.report import UnknownFormatError
 
 from support.consumers import looks, on_canvas
 from support.pictures import noise, visible

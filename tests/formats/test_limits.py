@@ -12,8 +12,8 @@ from PIL import Image
 import flipsheet
 from flipsheet import FlipsheetError
 from flipsheet.images import frame_image
-from flipsheet.library.checking import check
 from flipsheet.model import limits
+from flipsheet.project.checking import check
 
 from support import aseprite, cocos2d
 from support.pictures import noise, png

@@ -8,9 +8,9 @@ import typer
 
 from flipsheet.cli import options
 from flipsheet.cli.console import counted, print_json, print_problems, progress, say, stdout
-from flipsheet.library import checking
-from flipsheet.library.survey import Found, pair_up, survey
 from flipsheet.model.diagnostics import Diagnostic
+from flipsheet.project import checking
+from flipsheet.project.survey import Found, pair_up, survey
 
 
 def check(

@@ -8,9 +8,9 @@ import typer
 
 from flipsheet.cli import options
 from flipsheet.cli.console import counted, print_problems, progress, say, working
-from flipsheet.cli.tree_conversion import TreeConversion
 from flipsheet.cli.writing import write_aloud
-from flipsheet.library.survey import Found, is_imagery, survey
+from flipsheet.project.conversion import TreeConversion
+from flipsheet.project.survey import Found, is_imagery, survey
 
 
 def convert(

@@ -7,9 +7,9 @@ from rich.table import Table
 
 from flipsheet.cli import options
 from flipsheet.cli.console import counted, plain, print_json, print_problems, say, stdout
-from flipsheet.library.loading import load_parts
-from flipsheet.library.merging import merge
-from flipsheet.library.reading import request_for
+from flipsheet.loading.load import load_parts
+from flipsheet.loading.merging import merge
+from flipsheet.loading.reading import request_for
 from flipsheet.model.animation import Animation, total_ticks
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.frame import Frame

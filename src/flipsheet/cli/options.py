@@ -10,7 +10,7 @@ import typer
 
 from flipsheet.cli.console import print_problems
 from flipsheet.formats.table import FORMATS, format_named, writer_for
-from flipsheet.library.loading import load
+from flipsheet.loading.load import load
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.sheet import Sheet
 

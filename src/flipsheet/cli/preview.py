@@ -10,8 +10,8 @@ import typer
 
 from flipsheet.cli import options
 from flipsheet.cli.console import print_problems, say
-from flipsheet.library.output import Inputs, write_files
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+from flipsheet.saving.output import Inputs, write_files
 
 if TYPE_CHECKING:
     from flipsheet.preview.catalog import Catalog

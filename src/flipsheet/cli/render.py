@@ -9,8 +9,8 @@ from PIL import ImageColor
 from flipsheet.cli import options
 from flipsheet.cli.console import say, working
 from flipsheet.images.animated import SUFFIXES
-from flipsheet.library import rendering
-from flipsheet.library.output import Inputs, write_files
+from flipsheet.saving import rendering
+from flipsheet.saving.output import Inputs, write_files
 
 
 def _in_range(scale: float) -> float:

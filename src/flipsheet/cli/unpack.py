@@ -9,8 +9,8 @@ from flipsheet.cli import options
 from flipsheet.cli.console import counted, print_problems, progress, say
 from flipsheet.images import frame_image
 from flipsheet.images.png import png_bytes
-from flipsheet.library.output import Inputs, write_files
-from flipsheet.library.unpacking import file_names
+from flipsheet.saving.output import Inputs, write_files
+from flipsheet.saving.unpacking import file_names
 
 
 def unpack(

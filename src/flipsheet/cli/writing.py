@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from flipsheet.cli.console import counted, print_problems, say, working
-from flipsheet.library.output import Inputs, holds, write_files
-from flipsheet.library.saving import prepare
 from flipsheet.model.sheet import Sheet
+from flipsheet.saving.output import Inputs, holds, write_files
+from flipsheet.saving.save import prepare
 
 
 def write_aloud(sheet: Sheet, path: Path, format: str, *, force: bool, **settings: Any) -> None:

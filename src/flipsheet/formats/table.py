@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from flipsheet.formats import lazy
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import UnknownFormatError
-from flipsheet.formats.reading.search import PILLOW_SUFFIXES
 from flipsheet.formats.reading.source import Source
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
+from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.search import PILLOW_SUFFIXES
 
 
 class Format(NamedTuple):

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from flipsheet.formats.reading.files import stamp_of
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.preview.edition import Edition
 from flipsheet.preview.folder import Folder, name_of
 from flipsheet.preview.subject import Subject
+from flipsheet.sources.files import stamp_of
 
 
 class Catalog:

@@ -4,12 +4,12 @@ import json
 from pathlib import PurePath
 from typing import NamedTuple
 
-from flipsheet.library.rendering import render
 from flipsheet.model.animation import Animation
 from flipsheet.model.sheet import Sheet, frames_of
 from flipsheet.playback.track import Track, successor_of, track_of
 from flipsheet.preview.pixels import Pixels, inks_of, short_hash
 from flipsheet.preview.script import script_of
+from flipsheet.saving.rendering import render
 
 
 class File(NamedTuple):

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from flipsheet.formats.reading.files import Stamp, stamp_of
-from flipsheet.formats.reading.search import IMAGE_SUFFIXES
 from flipsheet.formats.table import FORMATS
-from flipsheet.library.survey import Found, files_under, survey
 from flipsheet.preview.subject import Subject
+from flipsheet.project.survey import Found, files_under, survey
+from flipsheet.sources.files import Stamp, stamp_of
+from flipsheet.sources.search import IMAGE_SUFFIXES
 
 _SUFFIXES = (*IMAGE_SUFFIXES, *(suffix for each in FORMATS for suffix in each.suffixes))
 # Walking a large tree takes at most this share of the time.

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from flipsheet.formats.reading.files import Files, Location
-from flipsheet.library.checking import Problems, problems_of
-from flipsheet.library.merging import bind, merge
-from flipsheet.library.reading import make_request, read
-from flipsheet.library.watching import Watch
+from flipsheet.loading.merging import bind, merge
+from flipsheet.loading.reading import make_request, read
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, printable
 from flipsheet.preview.edition import Edition
 from flipsheet.preview.pixels import short_hash
+from flipsheet.project.checking import Problems, problems_of
+from flipsheet.sources.files import Files, Location
+from flipsheet.sources.watching import Watch
 
 
 class Subject:

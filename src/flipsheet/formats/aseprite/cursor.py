@@ -5,7 +5,7 @@ from __future__ import annotations
 import struct
 from typing import Any
 
-from flipsheet.formats.reading.report import Place
+from flipsheet.sources.report import Place
 
 
 class Cursor:

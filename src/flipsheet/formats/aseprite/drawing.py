@@ -17,11 +17,11 @@ from flipsheet.formats.aseprite.blending import (
 from flipsheet.formats.aseprite.sprite import GRAYSCALE, INDEXED, Cel, Layer, Sprite, SpriteFrame
 from flipsheet.formats.aseprite.unpacking import Unpacker
 from flipsheet.formats.reading.pages import packed_textures
-from flipsheet.formats.reading.report import Line
 from flipsheet.images.atlas import Layout
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Rect, Texture
+from flipsheet.sources.report import Line
 
 # The smallest cel takes about as long to draw as this many pixels of a large one.
 _LEAST_PIXELS_OF_A_CEL = 2_000

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from flipsheet.formats.aseprite.sprite import Layer
-from flipsheet.formats.reading.report import Place
 from flipsheet.model.diagnostics import did_you_mean, quoted
+from flipsheet.sources.report import Place
 
 _MOST_NAMES_LISTED = 10
 

@@ -17,10 +17,10 @@ from flipsheet.formats.aseprite.sprite import (
 )
 from flipsheet.formats.aseprite.timeline import DIRECTIONS, Slice, Tag, slice_key
 from flipsheet.formats.aseprite.user_data import read_user_data
-from flipsheet.formats.reading.report import Line
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Box
+from flipsheet.sources.report import Line
 
 _FRAME_MAGIC = 0xF1FA
 _COLOR_MODES = {8: INDEXED, 16: GRAYSCALE, 32: RGBA}

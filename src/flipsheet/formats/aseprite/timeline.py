@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Mark, Step, bounce
 from flipsheet.model.frame import Box, Frame, Point
 from flipsheet.model.frozen import FrozenDict
+from flipsheet.sources.report import Place
 
 DIRECTIONS = ("forward", "reverse", "pingpong", "pingpong_reverse")
 _NAMES_OF_THE_PIVOT = ("pivot", "origin")

@@ -8,8 +8,8 @@ import numpy as np
 
 from flipsheet.formats.aseprite.blending import PIXEL, Pixels
 from flipsheet.formats.aseprite.sprite import GRAYSCALE, Art, Bitmap, Tileset, Tiling
-from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
+from flipsheet.sources.report import Place
 
 
 class Unpacker:

@@ -17,8 +17,8 @@ from flipsheet.formats.aseprite_json.runs import (
     numbered_runs,
     tag_that_ends,
 )
-from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
+from flipsheet.sources.report import Place
 
 _WAY_OUT = "export with --split-tags, or one sprite to a sheet"
 

@@ -12,10 +12,10 @@ from flipsheet.formats.aseprite.timeline import (
     UserData,
     slice_key,
 )
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Box
+from flipsheet.sources.tree import Node
 
 _VERSION = re.compile(r"v?(\d{1,4})\.(\d{1,4})(?:\.(\d{1,4}))?")
 _FIRST_TO_KEEP_TAGS = (1, 2, 35)

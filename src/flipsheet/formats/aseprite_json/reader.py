@@ -17,9 +17,9 @@ from flipsheet.formats.aseprite_json.meta import (
 from flipsheet.formats.aseprite_json.runs import with_plain_separators
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node, in_lower_case
 from flipsheet.model import limits
 from flipsheet.model.frame import Frame, Point, Texture
+from flipsheet.sources.tree import Node, in_lower_case
 
 
 def recognise(source: Source) -> bool:

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from flipsheet.formats.cocos2d.plist import UnreadableNumber
 from flipsheet.formats.reading.contents import Definition, FrameIndex
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Mark, Step
 from flipsheet.model.diagnostics import quoted
+from flipsheet.sources.tree import Node
 
 NOTIFICATION = "notification"
 """The name of the mark that a frame's notification becomes."""

@@ -8,10 +8,10 @@ from flipsheet.formats.cocos2d.devices import name_for_device
 from flipsheet.formats.cocos2d.fields import braced, flag, pair, parse_braced, spaced, spaced_points
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.model.frame import Frame, Point, Texture
+from flipsheet.sources.tree import Node
 
 # For each format, the key that says where a frame lies.
 _PLACING_KEYS = ("x", "frame", "frame", "textureRect")

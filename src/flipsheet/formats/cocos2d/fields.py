@@ -6,9 +6,9 @@ An atlas has thousands of entries, so these read bare values, and make a Node on
 from contextlib import suppress
 from functools import lru_cache
 
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.frame import Point
+from flipsheet.sources.tree import Node
 
 _SHAPES = {2: "{x,y}", 4: "{{x,y},{width,height}}"}
 _LONGEST_RECTANGLE = 200

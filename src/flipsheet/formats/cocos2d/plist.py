@@ -8,11 +8,11 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from flipsheet.formats.cocos2d.tidy_xml import parse_tidy_xml
-from flipsheet.formats.reading.report import Place
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Address, Node, Tree
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
+from flipsheet.sources.report import Place
+from flipsheet.sources.tree import Address, Node, Tree
 
 _BINARY_MAGIC = b"bplist0"
 _TAGS = ("dict", "array", "string", "integer", "real", "true", "false", "date", "data")

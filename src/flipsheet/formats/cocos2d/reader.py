@@ -7,11 +7,11 @@ from flipsheet.formats.cocos2d.atlas import read_atlas
 from flipsheet.formats.cocos2d.devices import name_for_device
 from flipsheet.formats.cocos2d.plist import is_plist, parse_plist
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node, in_lower_case
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
+from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.tree import Node, in_lower_case
 
 _ROOT_KEYS = ("animations", "properties", "frames", "metadata", "texture")
 _LOOK_ALIKES = {

@@ -9,14 +9,14 @@ from flipsheet.formats.godot.resources import Document, Resource
 from flipsheet.formats.godot.syntax import GAP, Call, Section, arguments_of
 from flipsheet.formats.godot.textures import TextureCutter, UnreadableTextureError
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.textures import shared_texture
-from flipsheet.formats.reading.tree import Node, in_lower_case
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step, bounce
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame, Point
+from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.textures import shared_texture
+from flipsheet.sources.tree import Node, in_lower_case
 
 _HEADER = re.compile(rf"{GAP}\[\s*+gd_(?:resource|scene)\b")
 _REQUIRED_KEYS = ("name", "frames", "speed", "loop")

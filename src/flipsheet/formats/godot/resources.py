@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from flipsheet.formats.godot.syntax import Call, Section, arguments_of, parse_sections
-from flipsheet.formats.reading.files import Location
-from flipsheet.formats.reading.report import Place
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model.diagnostics import quoted
+from flipsheet.sources.files import Location
+from flipsheet.sources.report import Place
+from flipsheet.sources.tree import Node
 
 _REFERENCE_CALLS = {"sub_resource": "SubResource", "ext_resource": "ExtResource"}
 _PROJECT_FILES = ("project.godot", "engine.cfg")

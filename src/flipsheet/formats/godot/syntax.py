@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.text import LineIndex, plain_slashes, plain_spaces, syntax_hint
-from flipsheet.formats.reading.tree import Address, Node, Tree
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
+from flipsheet.sources.report import Line
+from flipsheet.sources.text import LineIndex, plain_slashes, plain_spaces, syntax_hint
+from flipsheet.sources.tree import Address, Node, Tree
 
 GAP = r"(?:\s++|;[^\n]*+)*+"
 """Space and comments."""

@@ -7,11 +7,11 @@ from dataclasses import replace
 from flipsheet.formats.godot.resources import Resource
 from flipsheet.formats.godot.syntax import Call, arguments_of
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.textures import image_size, shared_texture
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame, Rect, Texture
+from flipsheet.sources.textures import image_size, shared_texture
+from flipsheet.sources.tree import Node
 
 _BINARY_SUFFIXES = (".res", ".atlastex", ".tex", ".stex", ".ctex", ".svg", ".dds", ".exr", ".ktx")
 # Pillow's mode for each of Godot's plain pixel formats. A mode has a letter for each byte.

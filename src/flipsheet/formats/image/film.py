@@ -7,10 +7,10 @@ from typing import NamedTuple
 from PIL import Image
 
 from flipsheet.formats.image.patches import Patch, apng_patch, gif_parts, webp_patch
-from flipsheet.formats.reading.report import Place
 from flipsheet.images.decoding import opened_image, to_rgba
 from flipsheet.model import limits
 from flipsheet.model.frame import Size
+from flipsheet.sources.report import Place
 
 _BYTES_IN_A_PIXEL = 4
 # Browsers show a frame for this long if its delay is too short to be meant.

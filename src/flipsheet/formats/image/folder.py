@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 from flipsheet.formats.image.film import Film
 from flipsheet.formats.image.gathering import gather
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.files import Location
 from flipsheet.formats.reading.numbered import numbered_groups
-from flipsheet.formats.reading.search import PILLOW_SUFFIXES
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Size
+from flipsheet.sources.files import Location
+from flipsheet.sources.search import PILLOW_SUFFIXES
 
 # What file managers and archivers leave behind.
 _HIDDEN = (".", "__MACOSX")

@@ -4,9 +4,9 @@ from flipsheet.formats.image.film import Film
 from flipsheet.formats.image.gathering import gather
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.textures import shared_texture
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.frame import Frame
+from flipsheet.sources.textures import shared_texture
 
 
 def read_file(source: Source) -> Contents:

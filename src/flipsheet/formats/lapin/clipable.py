@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from flipsheet.formats.lapin import fields
 from flipsheet.formats.lapin.files import path_meant, search_path
 from flipsheet.formats.lapin.values import Text
-from flipsheet.formats.reading.report import Place
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.textures import image_size
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.model.frame import Color, Frame, Point, Size, Texture
 from flipsheet.model.sheet import Look
+from flipsheet.sources.report import Place
+from flipsheet.sources.textures import image_size
+from flipsheet.sources.tree import Node
 
 KEYS = (
     *("RessourceFile", "Clip", "Origin", "Mosaic"),

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from flipsheet.formats.lapin import fields
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.frame import Box, Point
 from flipsheet.model.frozen import EMPTY, FrozenDict
+from flipsheet.sources.tree import Node
 
 Boxes = Mapping[str, tuple[Box, ...]]
 

@@ -7,9 +7,9 @@ from flipsheet.formats.lapin.entries import Entry
 from flipsheet.formats.lapin.expressions import ExpressionParser
 from flipsheet.formats.lapin.files import DefinitionFile
 from flipsheet.formats.lapin.scanner import NAME, NAME_CHARACTER, Scanner
-from flipsheet.formats.reading.report import Line
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
+from flipsheet.sources.report import Line
 
 _GAP = re.compile(r"(?:\s++|'[^\n]*+|\[\*.*?\*\])*+", re.DOTALL)
 _SHEBANG = re.compile(r"\s*+#![^\n]*+")

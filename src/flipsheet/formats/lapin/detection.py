@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import in_lower_case
+from flipsheet.sources.tree import in_lower_case
 
 _OWN_KEYS = ("ressourcefile", "initialanimation")
 _ASSIGNED = r"\b{}[^\S\n]*+="

@@ -7,8 +7,8 @@ from flipsheet.formats.lapin.evaluation import Evaluator
 from flipsheet.formats.lapin.expressions import ExpressionParser
 from flipsheet.formats.lapin.files import DefinitionFile
 from flipsheet.formats.lapin.scanner import Scanner
-from flipsheet.formats.reading.report import Place
 from flipsheet.model.diagnostics import did_you_mean, quoted
+from flipsheet.sources.report import Place
 
 # A word before the path names the file's syntax, as in `@insert ini "settings.txt"`.
 DIRECTIVE = re.compile(r'@([A-Za-z]++)(?:[^\S\n]++([a-z]++)(?=[^\S\n]++@?"))?')

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from flipsheet.formats.lapin.values import Value
-from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
+from flipsheet.sources.report import Place
 
 # Scopes that are reopened all the time: in another letter case, they must still be one scope.
 _ROOT_SCOPES = {"animations": "Animations", "clip": "Clip"}

@@ -9,9 +9,9 @@ from typing import Any
 
 from flipsheet.formats.lapin.entries import Entry
 from flipsheet.formats.lapin.values import Reference, Run, Text, Value
-from flipsheet.formats.reading.tree import Address, Node, Tree
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
+from flipsheet.sources.tree import Address, Node, Tree
 
 BARE = ""
 """The value of a name that was given none."""

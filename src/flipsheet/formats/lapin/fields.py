@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 
 from flipsheet.formats.lapin.evaluation import BARE
-from flipsheet.formats.reading.tree import Node
+from flipsheet.sources.tree import Node
 
 
 def listed(node: Node, most: int) -> list[Node]:

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 from flipsheet.formats.lapin.entries import Entry
 from flipsheet.formats.lapin.values import Text
-from flipsheet.formats.reading.files import Location
-from flipsheet.formats.reading.report import Place
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
+from flipsheet.sources.files import Location
+from flipsheet.sources.report import Place
 
 _LONGEST_PATH = 1_000
 

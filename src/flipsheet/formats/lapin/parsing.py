@@ -8,8 +8,8 @@ from flipsheet.formats.lapin.files import DefinitionFile
 from flipsheet.formats.lapin.ini_parser import IniParser
 from flipsheet.formats.lapin.values import Text
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
+from flipsheet.sources.tree import Node
 
 _UNREAD_SYNTAXES = ("csv", "lisp", "lua", "xml")
 # What JSON made of the backslashes in a Windows path.

@@ -3,12 +3,12 @@
 import re
 
 from flipsheet.formats.lapin.values import Text
-from flipsheet.formats.reading.files import Location
-from flipsheet.formats.reading.report import Line
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.text import plain_spaces, syntax_hint
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
+from flipsheet.sources.files import Location
+from flipsheet.sources.report import Line
+from flipsheet.sources.text import plain_spaces, syntax_hint
 
 # Beyond ASCII, all but spaces and curly quotes: `\w` would leave out combining accents.
 NAME_CHARACTER = r"[^\x00-/:-@\[-^`{-\x7f\s\u2018-\u201f]"

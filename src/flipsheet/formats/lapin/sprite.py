@@ -6,14 +6,14 @@ from flipsheet.formats.lapin import clipable, fields
 from flipsheet.formats.lapin.collisions import Boxes, CollisionGroups
 from flipsheet.formats.lapin.parsing import parse_tree
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Frame
 from flipsheet.model.frozen import EMPTY
+from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.tree import Node
 
 _WARDROBE_KEYS = ("Closets", "Clothes")
 _ROOT_KEYS = (

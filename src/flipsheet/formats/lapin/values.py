@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
     from flipsheet.formats.lapin.entries import Entry
-    from flipsheet.formats.reading.files import Location
+    from flipsheet.sources.files import Location
 
 
 class Text(str):

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import UnknownFormatError
-from flipsheet.formats.reading.search import IMAGE_SUFFIXES
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Address, Node, Tree
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame, Texture
+from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.search import IMAGE_SUFFIXES
+from flipsheet.sources.tree import Address, Node, Tree
 
 _POSITION = re.compile(r"\n[^\S\n]*+(?:xy|bounds)[^\S\n]*+:[^\S\n]*+-?\d[\d.]*+[^\S\n]*+,", re.I)
 # The first region follows only a page's few lines.

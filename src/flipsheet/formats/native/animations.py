@@ -9,11 +9,11 @@ from flipsheet.formats.native.outline import DIRECTIONS, Outline
 from flipsheet.formats.native.selection import Selector, line_of, positions
 from flipsheet.formats.native.steps import refine
 from flipsheet.formats.reading.contents import Definition
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.model.frame import Frame
+from flipsheet.sources.tree import Node
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from flipsheet.formats.native import keys, values
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.search import path_as_meant
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.textures import image_size
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.model.frame import Color, Frame, Point, Texture, Triangle
 from flipsheet.model.skin import image_name
+from flipsheet.sources.search import path_as_meant
+from flipsheet.sources.textures import image_size
+from flipsheet.sources.tree import Node
 
 _ROTATIONS = (0, 90, 180, 270)
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
+from flipsheet.sources.tree import Node
 
 _TAGS = ("$none", "$bytes", "$tuple", "$pairs")
 

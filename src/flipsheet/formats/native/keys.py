@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model.diagnostics import did_you_mean, quoted
+from flipsheet.sources.tree import Node
 
 VERSION = 1
 

@@ -14,10 +14,10 @@ from flipsheet.formats.native.syntax import parse_toml
 from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_animations
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.sheet import Look
+from flipsheet.sources.tree import Node
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _START = r"^[^\S\n]*+"

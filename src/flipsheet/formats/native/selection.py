@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from flipsheet.formats.native import values
 from flipsheet.formats.native.frames import Grid
 from flipsheet.formats.reading.contents import FrameIndex
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame
 from flipsheet.model.limits import Limit
+from flipsheet.sources.tree import Node
 
 _NUMBER = r"\s*+(\d{1,18}+(?:\.0++)?+|last)\s*+"
 _RANGE = re.compile(rf"{_NUMBER}(?:[-\u2013]{_NUMBER})?", re.IGNORECASE)

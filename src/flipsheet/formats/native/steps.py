@@ -7,10 +7,10 @@ from typing import Any
 from flipsheet.formats.native import keys, values
 from flipsheet.formats.native.free_data import read_data
 from flipsheet.formats.native.selection import Selector, positions
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.animation import Mark, Step
 from flipsheet.model.frame import Box
+from flipsheet.sources.tree import Node
 
 _SETTINGS_IN_A_STEP = 4  # What making a step anew costs, beside copying its values.
 

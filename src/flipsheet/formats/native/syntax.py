@@ -4,11 +4,11 @@ import re
 from functools import cache
 from typing import Any
 
-from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.text import line_of, plain_slashes, syntax_hint
-from flipsheet.formats.reading.tree import Address, Node, Tree
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError
+from flipsheet.sources.report import Line
+from flipsheet.sources.text import line_of, plain_slashes, syntax_hint
+from flipsheet.sources.tree import Address, Node, Tree
 
 # A string left open runs to its line's or the file's end, so that no text is scanned twice.
 _STRING = (

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model.frame import Color, Point, Size
+from flipsheet.sources.tree import Node
 
 Pivot: TypeAlias = Callable[[Size], Point]
 """Finds the pivot on a canvas of the given size."""

@@ -8,10 +8,10 @@ from functools import partial
 from flipsheet.formats.phaser.timing import Timing, read_timing
 from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame
+from flipsheet.sources.tree import Node
 
 _KEYS = (
     *("key", "type", "frames", "defaultTextureKey", "sortFrames", "frameRate", "duration"),

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from flipsheet.formats.reading.report import Place
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step, bounce
 from flipsheet.model.frame import Frame
+from flipsheet.sources.report import Place
+from flipsheet.sources.tree import Node
 
 _DEFAULT_RATE = 24
 

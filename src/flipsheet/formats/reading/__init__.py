@@ -1,1 +1,1 @@
-"""What every reader shares: files, text, JSON, XML, places for messages, and the result."""
+"""What every reader shares: the source that it is given, and the contents that it returns."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from flipsheet.formats.reading.report import Place
-from flipsheet.formats.reading.tree import Node
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Frame, Triangle
 from flipsheet.model.sheet import Look
+from flipsheet.sources.report import Place
+from flipsheet.sources.tree import Node
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from PIL import Image
 
-from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.textures import shared_texture
 from flipsheet.images.atlas import Layout, Placement, build_atlas
 from flipsheet.images.decoding import pixel_bytes
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.frame import Texture
+from flipsheet.sources.report import Line
+from flipsheet.sources.textures import shared_texture
 
 
 def packed_textures(

@@ -9,17 +9,17 @@ from functools import cached_property
 from typing import Any
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.files import Files, Location
-from flipsheet.formats.reading.json_tree import parse_json
-from flipsheet.formats.reading.report import Line, Place, Report
-from flipsheet.formats.reading.search import find_named, why_missing
-from flipsheet.formats.reading.text import decode_text, normalise
-from flipsheet.formats.reading.textures import ImageFinder, shared_texture
-from flipsheet.formats.reading.tree import Node, Tree, in_lower_case
-from flipsheet.formats.reading.xml_tree import XmlDocument, root_tag
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Color, Texture
+from flipsheet.sources.files import Files, Location
+from flipsheet.sources.json_tree import parse_json
+from flipsheet.sources.report import Line, Place, Report
+from flipsheet.sources.search import find_named, why_missing
+from flipsheet.sources.text import decode_text, normalise
+from flipsheet.sources.textures import ImageFinder, shared_texture
+from flipsheet.sources.tree import Node, Tree, in_lower_case
+from flipsheet.sources.xml_tree import XmlDocument, root_tag
 
 Content = bytes | str | Mapping[str, Any]
 

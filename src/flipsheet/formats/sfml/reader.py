@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, field
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import Line
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.text import plain_spaces
-from flipsheet.formats.reading.tree import Tree
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step, bounce
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Frame, Texture
+from flipsheet.sources.report import Line
+from flipsheet.sources.text import plain_spaces
+from flipsheet.sources.tree import Tree
 
 _HEADER = re.compile(r"^[^\S\n]*+animation(?:[^\S\n]++[^\s=]|[^\S\n]*+$)", re.I | re.M)
 _SETTING = re.compile(r"^[^\S\n]*+frame-[a-z]+[^\S\n]++[-+\d]", re.I | re.M)

@@ -4,10 +4,10 @@ import math
 from dataclasses import replace
 from functools import cached_property
 
-from flipsheet.formats.reading.report import Place
-from flipsheet.formats.reading.textures import image_size, shared_texture
 from flipsheet.model import limits
 from flipsheet.model.frame import Frame, Texture
+from flipsheet.sources.report import Place
+from flipsheet.sources.textures import image_size, shared_texture
 
 
 class Flipper:

@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import UnknownFormatError
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
-from flipsheet.formats.reading.xml_tree import children
 from flipsheet.formats.sparrow.flipping import Flipper
 from flipsheet.formats.sparrow.pivots import with_shared_pivots
 from flipsheet.model import limits
 from flipsheet.model.frame import Frame, Point, Texture
+from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.tree import Node
+from flipsheet.sources.xml_tree import children
 
 _ANIMATE_DIGITS = 4
 _ANIMATE_CREDIT = re.compile(r"<!--\s*+Created with Adobe")

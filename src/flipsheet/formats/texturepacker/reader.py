@@ -6,11 +6,11 @@ from typing import Any
 
 from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node, in_lower_case
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame, Point, Size, Texture, Triangle
+from flipsheet.sources.tree import Node, in_lower_case
 
 _ADOBE_DIGITS = 4
 _ENTRIES_SAMPLED = 100

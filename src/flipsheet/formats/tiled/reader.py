@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.report import UnknownFormatError
-from flipsheet.formats.reading.search import why_missing
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.tiled.syntax import Tile, Tileset, tilesets_in
 from flipsheet.formats.tiled.tiles import cuts_of
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.model.frame import Frame
+from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.search import why_missing
 
 _MAP_SIGN = re.compile(r"<tileset\b|\btilewidth\b")
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from flipsheet.formats.reading.source import Source
-from flipsheet.formats.reading.tree import Node
-from flipsheet.formats.reading.xml_tree import XmlDocument, children
 from flipsheet.model import limits
+from flipsheet.sources.tree import Node
+from flipsheet.sources.xml_tree import XmlDocument, children
 
 
 class Picture(NamedTuple):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from flipsheet.formats.reading.textures import image_size
-from flipsheet.formats.reading.tree import Node
 from flipsheet.formats.tiled.syntax import Picture, Tile, Tileset
 from flipsheet.model import limits
 from flipsheet.model.frame import Color, Rect, Size, Texture
+from flipsheet.sources.textures import image_size
+from flipsheet.sources.tree import Node
 
 _COLOR = re.compile(r"#?(?:[\da-fA-F]{2})?([\da-fA-F]{6})")
 

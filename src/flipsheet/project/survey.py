@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from flipsheet.formats.reading.contents import Contents, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_groups
-from flipsheet.formats.reading.report import UnknownFormatError
-from flipsheet.formats.reading.search import IMAGE_SUFFIXES
 from flipsheet.formats.table import FORMATS
-from flipsheet.library.reading import Reading, read, request_for
+from flipsheet.loading.reading import Reading, read, request_for
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.frame import Texture
+from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.search import IMAGE_SUFFIXES
 
 _TEXT_SUFFIXES = {suffix for each in FORMATS if not each.magic for suffix in each.suffixes}
 # Other images are far more often some sheet's texture than a sheet.

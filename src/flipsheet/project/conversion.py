@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from flipsheet.formats.table import format_named
-from flipsheet.library.checking import Problems
-from flipsheet.library.loading import load
-from flipsheet.library.output import Inputs, write_files
-from flipsheet.library.saving import prepare
-from flipsheet.library.survey import Found, files_under
+from flipsheet.loading.load import load
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+from flipsheet.project.checking import Problems
+from flipsheet.project.survey import Found, files_under
+from flipsheet.saving.output import Inputs, write_files
+from flipsheet.saving.save import prepare
 
 
 class Job(NamedTuple):

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from weakref import WeakSet
 
-from flipsheet.formats.reading.files import Files, Location
-from flipsheet.library.watching import Watch
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, log
 from flipsheet.model.frame import Texture
 from flipsheet.model.live import LiveSheet, present, subscribe
 from flipsheet.model.sheet import Sheet, textures_of, with_files
 from flipsheet.model.skin import ImageSource, image_name, images_by_name
+from flipsheet.sources.files import Files, Location
+from flipsheet.sources.watching import Watch
 
 
 class View(LiveSheet):

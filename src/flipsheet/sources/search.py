@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from flipsheet.formats.reading.files import Files, Location
-from flipsheet.formats.reading.report import Place
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
+from flipsheet.sources.files import Files, Location
+from flipsheet.sources.report import Place
 
 # In the order in which an image is sought by its stem.
 PILLOW_SUFFIXES = (".png", ".webp", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".apng")

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.images.decoding import checked_size
-from flipsheet.library.merging import Part, bind
-from flipsheet.library.reading import read, request_for
+from flipsheet.loading.merging import Part, bind
+from flipsheet.loading.reading import read, request_for
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.frame import Box, Size, Texture
 

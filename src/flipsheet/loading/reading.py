@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.files import Files, Location, PathSource
-from flipsheet.formats.reading.report import Report
 from flipsheet.formats.reading.source import Content, Context, Options, Source
-from flipsheet.formats.reading.textures import check_total_pixels
 from flipsheet.formats.table import read_any
 from flipsheet.model.diagnostics import Diagnostic
 from flipsheet.model.limits import Limit
+from flipsheet.sources.files import Files, Location, PathSource
+from flipsheet.sources.report import Report
+from flipsheet.sources.textures import check_total_pixels
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,10 @@ from functools import cached_property
 from xml.etree.ElementTree import Element, ParseError, fromstring
 from xml.parsers import expat
 
-from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.text import LineIndex, plain_spaces, syntax_hint
-from flipsheet.formats.reading.tree import Node, Tree
 from flipsheet.model import limits
+from flipsheet.sources.report import Line
+from flipsheet.sources.text import LineIndex, plain_spaces, syntax_hint
+from flipsheet.sources.tree import Node, Tree
 
 _PROLOG_PART = r"<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>[]*+(?:\[.*?\]\s*+)?>"
 _OPENING_TAG = r"<([A-Za-z_][\w.:-]*)"

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from flipsheet.formats.table import writer_for
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.standalone import standalone
-from flipsheet.library.output import Inputs, write_files
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.live import AnySheet, present
+from flipsheet.saving.output import Inputs, write_files
 
 if TYPE_CHECKING:
     from flipsheet.images.atlas import Layout

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from flipsheet.formats.reading.files import Location, PathSource
-from flipsheet.library.merging import Part, bind, merge
-from flipsheet.library.reading import Request, make_request, read, request_for
+from flipsheet.loading.merging import Part, bind, merge
+from flipsheet.loading.reading import Request, make_request, read, request_for
 from flipsheet.model.diagnostics import log
+from flipsheet.sources.files import Location, PathSource
 
 if TYPE_CHECKING:
     from flipsheet.model.sheet import Sheet

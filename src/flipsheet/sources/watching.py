@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from flipsheet.formats.reading.files import Sighting, stamp_of
+from flipsheet.sources.files import Sighting, stamp_of
 
 # A few files are looked at on every call; all of them, this often.
 _SWEEP_SECONDS = 0.2

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
-from flipsheet.formats.reading.report import Place, Report
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, near_match, quoted
+from flipsheet.sources.report import Place, Report
 
 Address = tuple[str | int, ...]
 """The keys and indexes that lead from the root to a value."""

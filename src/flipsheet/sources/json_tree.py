@@ -5,10 +5,10 @@ import re
 from functools import cache
 from typing import Any
 
-from flipsheet.formats.reading.report import Line
-from flipsheet.formats.reading.text import LineIndex, plain_slashes, plain_spaces, syntax_hint
-from flipsheet.formats.reading.tree import Address, Node, RepeatedKeys, Tree
 from flipsheet.model import limits
+from flipsheet.sources.report import Line
+from flipsheet.sources.text import LineIndex, plain_slashes, plain_spaces, syntax_hint
+from flipsheet.sources.tree import Address, Node, RepeatedKeys, Tree
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}\[\],]|[^\s{}\[\],:"]+', re.DOTALL)
 _WINDOWS_PATH = re.compile(r'(?<=")(?=[^"\\]*+\\)[^"]*\.\w{2,8}(?=")')

@@ -5,18 +5,18 @@ from collections.abc import Collection, Sequence
 from typing import Any
 from weakref import WeakValueDictionary
 
-from flipsheet.formats.reading.files import Files, Location
-from flipsheet.formats.reading.report import Place
-from flipsheet.formats.reading.search import (
+from flipsheet.model import limits
+from flipsheet.model.diagnostics import quoted
+from flipsheet.model.frame import Color, Size, Texture
+from flipsheet.sources.files import Files, Location
+from flipsheet.sources.report import Place
+from flipsheet.sources.search import (
     IMAGE_SUFFIXES,
     find_image_called,
     find_named,
     warn_of_departure,
     why_missing,
 )
-from flipsheet.model import limits
-from flipsheet.model.diagnostics import quoted
-from flipsheet.model.frame import Color, Size, Texture
 
 _PNG_SIZE = re.compile(rb"\x89PNG.{8}IHDR(....)(....)", re.DOTALL)
 

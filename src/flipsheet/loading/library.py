@@ -9,13 +9,13 @@ from time import monotonic
 from typing import Any
 from weakref import WeakSet
 
-from flipsheet.formats.reading.files import Files, Location, PathSource
-from flipsheet.library.merging import Part, bind, merge
-from flipsheet.library.reading import Reading, Request, read, request_for
-from flipsheet.library.views import View, decode_new_textures
-from flipsheet.library.watching import Watch
+from flipsheet.loading.merging import Part, bind, merge
+from flipsheet.loading.reading import Reading, Request, read, request_for
+from flipsheet.loading.views import View, decode_new_textures
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, log, quoted
 from flipsheet.model.sheet import Sheet
+from flipsheet.sources.files import Files, Location, PathSource
+from flipsheet.sources.watching import Watch
 
 
 class UnknownSourceError(FlipsheetError, KeyError):

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from flipsheet.formats.reading.contents import Definition, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_animations
-from flipsheet.formats.reading.report import Line, Place
-from flipsheet.library.reading import Reading
+from flipsheet.loading.reading import Reading
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
 from flipsheet.model.frame import Frame
 from flipsheet.model.sheet import Look, Sheet
+from flipsheet.sources.report import Line, Place
 
 _MOST_NAMES_LISTED = 5
 _MOST_ERRORS = 20

@@ -1,1 +1,0 @@
-"""Loading, merging, saving and reloading. Internal: import from flipsheet."""

@@ -1,0 +1,1 @@
+"""From sources to a sheet: `load` and `Library`. Internal: import from flipsheet."""

@@ -1,0 +1,1 @@
+"""`save`, and the one way to the disk for writing. Internal: import from flipsheet."""
