@@ -66,7 +66,7 @@ def _write_all(parent: Path, rows: int) -> dict[str, list[Path]]:
 
     paths = {format.name: folder / f"{format.name}{format.suffixes[0]}" for format in FORMATS}
     for format in FORMATS:
-        if format.writer:
+        if format.writes:
             flipsheet.save(sheet, paths[format.name], format.name)
     for name, table in _unwritten_formats(sheet).items():
         paths[name].write_text(json.dumps(table))

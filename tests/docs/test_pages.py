@@ -84,7 +84,7 @@ def test_the_table_of_formats_is_the_codes():
         name: (tuple(row["Suffixes"].replace("`", "").split()), row["Written"] == "\u2713")
         for name, row in format_table().items()
     }
-    assert documented == {each.name: (each.suffixes, bool(each.writer)) for each in FORMATS}
+    assert documented == {each.name: (each.suffixes, bool(each.writes)) for each in FORMATS}
 
 
 EVERY_FEATURE = """version = 1
@@ -100,7 +100,7 @@ at.1.boxes.hit = [1, 1, 2, 2]
 """
 
 
-@pytest.mark.parametrize("format", [each for each in FORMATS if each.writer], ids=lambda f: f.name)
+@pytest.mark.parametrize("format", [each for each in FORMATS if each.writes], ids=lambda f: f.name)
 def test_the_ticked_features_are_those_that_survive_writing(format, tmp_path):
     sheet = flipsheet.load(write(tmp_path / "in" / "hero.toml", EVERY_FEATURE))
     if format.name == "libgdx":  # The one format that turns the other way.

@@ -14,6 +14,7 @@ from flipsheet import FlipsheetError
 from flipsheet.images import frame_image
 from flipsheet.model import limits
 from flipsheet.project.checking import check
+from flipsheet.sources.options import Options
 
 from support import aseprite, cocos2d
 from support.pictures import noise, png
@@ -146,7 +147,7 @@ def test_a_refusal_names_the_file_and_the_limit(tmp_path, case):
     with pytest.raises(FlipsheetError, match=re.escape(str(limit))) as refusal:
         frame_image(next(iter(flipsheet.load(path).frames.values())))
     assert Path(refusal.value.diagnostic.path).name in files
-    assert refusal.value.diagnostic in check(path).errors
+    assert refusal.value.diagnostic in check(path, Options()).errors
 
 
 def test_a_long_xml_namespace_is_not_copied_into_every_name():

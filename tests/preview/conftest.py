@@ -7,6 +7,7 @@ import pytest
 
 from flipsheet.preview.catalog import Catalog
 from flipsheet.preview.server import open_server
+from flipsheet.sources.options import Options
 
 from support.preview import write_sheet
 
@@ -25,7 +26,9 @@ def serve(tmp_path, monkeypatch):
     with ExitStack() as stack:
 
         def start(*sources):
-            server = stack.enter_context(open_server(Catalog(list(map(Path, sources)), {}), 0))
+            server = stack.enter_context(
+                open_server(Catalog(list(map(Path, sources)), Options()), 0)
+            )
             Thread(target=server.serve_forever, args=[0.02]).start()
             stack.callback(server.shutdown)
             return server.url

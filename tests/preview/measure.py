@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from flipsheet.preview.catalog import Catalog
 from flipsheet.preview.server import open_server
+from flipsheet.sources.options import Options
 
 HERO = Path(__file__).parents[2] / "examples" / "hero" / "hero.png"
 
@@ -50,7 +51,7 @@ def main(folder):
     atlas.save(folder / "large.png")
     path = folder / "large.toml"
     save(path, 60)
-    with open_server(Catalog([path], {}), 0) as server, sync_playwright() as playwright:
+    with open_server(Catalog([path], Options()), 0) as server, sync_playwright() as playwright:
         Thread(target=server.serve_forever, daemon=True).start()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1440, "height": 860})

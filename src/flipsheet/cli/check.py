@@ -11,8 +11,10 @@ from flipsheet.cli.console import counted, print_json, print_problems, progress,
 from flipsheet.model.diagnostics import Diagnostic
 from flipsheet.project import checking
 from flipsheet.project.survey import Found, pair_up, survey
+from flipsheet.sources.options import Options
 
 
+@options.with_loading
 def check(
     paths: Annotated[
         list[Path],
@@ -20,27 +22,23 @@ def check(
     ],
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     json: options.Json = False,
-    image: options.Image = None,
-    format: options.Format = None,
-    fps: options.Fps = 12,
-    layers: options.Layers = None,
-    root: options.Root = None,
+    *,
+    loading: Options,
 ) -> None:
     """List every problem in files or whole folders, with its file and line.
 
     Example: flipsheet check assets --strict
     """
-    loading = options.load_options(image, format, fps, layers, root)
     errors: dict[Diagnostic, None] = {}
     warnings: dict[Diagnostic, None] = {}
-    sheets: list[Found] = pair_up([path for path in paths if not isdir(path)], **loading)
+    sheets: list[Found] = pair_up([path for path in paths if not isdir(path)], loading)
     for folder in filter(isdir, paths):
-        found = survey(folder, **loading)
+        found = survey(folder, loading)
         if not found:
             warnings[Diagnostic("there are no sheets in this folder", str(folder))] = None
         sheets += found
     for sheet in progress(sheets, len(sheets), "Checking"):
-        problems = checking.check(sheet.path, sheet.atlases, **loading)
+        problems = checking.check(sheet.path, loading, sheet.atlases)
         errors |= dict.fromkeys(problems.errors)
         warnings |= dict.fromkeys(problems.warnings)
 

@@ -11,8 +11,10 @@ from flipsheet.cli.console import counted, print_problems, progress, say, workin
 from flipsheet.cli.writing import write_aloud
 from flipsheet.project.conversion import TreeConversion
 from flipsheet.project.survey import Found, is_imagery, survey
+from flipsheet.sources.options import Options
 
 
+@options.with_loading
 def convert(
     sources: options.Sources,
     output: Annotated[
@@ -23,11 +25,8 @@ def convert(
     strict: options.Lossless = False,
     force: options.Force = False,
     godot_version: options.GodotVersion = 4,
-    image: options.Image = None,
-    format: options.Format = None,
-    fps: options.Fps = 12,
-    layers: options.Layers = None,
-    root: options.Root = None,
+    *,
+    loading: Options,
 ) -> None:
     """Write a sheet, or every sheet in a folder tree, in another format.
 
@@ -35,10 +34,9 @@ def convert(
 
     Example: flipsheet convert old_game -o converted --to flipsheet
     """
-    loading = options.load_options(image, format, fps, layers, root)
     settings: dict[str, Any] = {"strict": strict, "godot_version": godot_version}
     with working("Looking for sheets"):
-        trees = {folder: survey(folder, **loading) for folder in filter(isdir, sources)}
+        trees = {folder: survey(folder, loading) for folder in filter(isdir, sources)}
     to_one_file = options.names_a_definition(output)
     # A folder of nothing but images is a sheet like any other.
     trees = {

@@ -15,27 +15,25 @@ from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.frame import Frame
 from flipsheet.model.sheet import Sheet
 from flipsheet.model.time import to_seconds
+from flipsheet.sources.options import Options
 
 _MOST_FRAMES_LISTED = 40
 _MOST_FILES_LISTED = 6
 
 
+@options.with_loading
 def info(
     sources: options.Sources,
     json: options.Json = False,
-    image: options.Image = None,
-    format: options.Format = None,
-    fps: options.Fps = 12,
-    layers: options.Layers = None,
-    root: options.Root = None,
+    *,
+    loading: Options,
 ) -> None:
     """List a sheet's animations and the files that it needs.
 
     Example: flipsheet info hero.dab
     """
-    loading = options.load_options(image, format, fps, layers, root)
     try:
-        parts = load_parts([request_for(source, **loading) for source in sources])
+        parts = load_parts([request_for(source, loading) for source in sources])
     except FlipsheetError as error:
         if json:
             print_json({"errors": error.errors, "warnings": error.warnings})

@@ -1,7 +1,10 @@
 """The arguments that several commands share."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from functools import wraps
+from inspect import Signature, signature
 from os.path import abspath, isdir
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,10 +12,14 @@ from typing import Annotated, Any
 import typer
 
 from flipsheet.cli.console import print_problems
-from flipsheet.formats.table import FORMATS, format_named, writer_for
-from flipsheet.loading.load import load
+from flipsheet.formats.table import FORMATS, format_named, written_format
+from flipsheet.loading.load import load_with
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.sheet import Sheet
+from flipsheet.model.time import DEFAULT_FPS
+from flipsheet.sources.options import Cell, Options
+
+_CELL_SIZE = re.compile(r"\s*0*([1-9]\d{0,8})\s*(?:[xX,\xd7]\s*0*([1-9]\d{0,8})\s*)?")
 
 
 def positive(value: float) -> float:
@@ -36,17 +43,6 @@ Sources = Annotated[
     list[Path],
     typer.Argument(metavar="SOURCE", help="Files to load and merge.", readable=False),
 ]
-Image = Annotated[Path | None, _loading("--image", "Use this image, not the one the file names.")]
-Format = Annotated[
-    str | None,
-    _loading("--format", "Read as this format, whatever the content.", callback=_known_format),
-]
-Fps = Annotated[float, _loading("--fps", "The rate where a file gives none.", callback=positive)]
-Layers = Annotated[
-    list[str] | None, _loading("--layer", "Draw only this Aseprite layer. May be repeated.")
-]
-Root = Annotated[Path | None, _loading("--root", "Read nothing outside this folder.")]
-
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for other programs.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist, but no input.")]
 Target = Annotated[
@@ -59,21 +55,67 @@ GodotVersion = Annotated[
 Lossless = Annotated[bool, typer.Option("--strict", help="Write nothing if anything is lost.")]
 
 
-def load_options(
-    image: Path | None, format: str | None, fps: float, layers: list[str] | None, root: Path | None
-) -> dict[str, Any]:
-    return {"image": image, "format": format, "fps": fps, "layers": layers or None, "root": root}
+def _loading_options(
+    image: Annotated[
+        Path | None, _loading("--image", "Use this image, not the one the file names.")
+    ] = None,
+    format: Annotated[
+        str | None,
+        _loading("--format", "Read as this format, whatever the content.", callback=_known_format),
+    ] = None,
+    fps: Annotated[
+        float, _loading("--fps", "The rate where a file gives none.", callback=positive)
+    ] = DEFAULT_FPS,
+    layers: Annotated[
+        list[str] | None, _loading("--layer", "Draw only this Aseprite layer. May be repeated.")
+    ] = None,
+    cell: Annotated[
+        str | None,
+        _loading("--cell", "Cut a plain image or strips: 32, 48x64 or auto.", metavar="WxH"),
+    ] = None,
+    root: Annotated[Path | None, _loading("--root", "Read nothing outside this folder.")] = None,
+) -> Options:
+    return Options.of(
+        image=image, format=format, fps=fps, layers=layers or None, cell=_cell(cell), root=root
+    )
 
 
-def load_aloud(sources: Sequence[Path], options: dict[str, Any]) -> Sheet:
+def _cell(text: str | None) -> Cell | None:
+    if text is None:
+        return None
+    if text.strip().lower() == "auto":
+        return "auto"
+    if size := _CELL_SIZE.fullmatch(text):
+        return int(size[1]), int(size[2] or size[1])
+    raise typer.BadParameter("must be a size such as 32 or 48x64, or auto", param_hint="--cell")
+
+
+def with_loading(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of loading, which reach it as its argument `loading`."""
+    flags = signature(_loading_options).parameters
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        loading = _loading_options(**{name: given.pop(name) for name in flags})
+        command(**given, loading=loading)
+
+    own = [each for each in signature(command).parameters.values() if each.name != "loading"]
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own, *flags.values())]
+    # Typer finds a command's flags in these two.
+    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
+def load_aloud(sources: Sequence[Path], options: Options) -> Sheet:
     """Load, and print the warnings."""
-    sheet = load(*sources, **options)
+    sheet = load_with(sources, options)
     print_problems(warnings=sheet.warnings)
     return sheet
 
 
 def names_a_definition(output: Path) -> bool:
-    written = (suffix for each in FORMATS if each.writer for suffix in each.suffixes)
+    written = (suffix for each in FORMATS if each.writes for suffix in each.suffixes)
     return output.suffix.lower() in written and not isdir(output)
 
 
@@ -85,8 +127,8 @@ def destination(output: Path, format: str | None, sources: Sequence[Path]) -> tu
     return output, format
 
 
-def target_format(name: str | None, output: Path) -> str:
+def target_format(name: str | None, output: Path, *, packing: bool = False) -> str:
     try:
-        return writer_for(name, output.suffix)[0]
+        return written_format(name, output.suffix, packing=packing).name
     except FlipsheetError as error:
         raise typer.BadParameter(str(error), param_hint="--to") from None

@@ -10,13 +10,14 @@ import typer
 from flipsheet.cli import options
 from flipsheet.cli.console import working
 from flipsheet.cli.writing import write_aloud
+from flipsheet.formats.table import format_named
 from flipsheet.images.atlas import Layout
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.sheet import Sheet
+from flipsheet.sources.options import Options
 
-_ROW_FORMATS = ("sfml", "dabsic", "lapin-ini")
 
-
+@options.with_loading
 def pack(
     sources: Annotated[
         list[Path],
@@ -44,24 +45,20 @@ def pack(
     strict: options.Lossless = False,
     force: options.Force = False,
     godot_version: options.GodotVersion = 4,
-    image: options.Image = None,
-    format: options.Format = None,
-    fps: options.Fps = 12,
-    layers: options.Layers = None,
-    root: options.Root = None,
+    *,
+    loading: Options,
 ) -> None:
     """Pack frames into an atlas, keeping their animations.
 
     Example: flipsheet pack frames -o build/hero.toml --padding 2
     """
-    if target is None and output.suffix.lower() == ".json":
-        target = "texturepacker"
+    target = options.target_format(target, output, packing=True)
     output, target = options.destination(output, target, sources)
-    if target in _ROW_FORMATS:
+    if format_named(target).writes == "rows":
         message = f"{target} holds rows of equal cells, not an atlas; use convert"
         raise typer.BadParameter(message, param_hint="--to")
     with working("Loading"):
-        sheet = options.load_aloud(sources, options.load_options(image, format, fps, layers, root))
+        sheet = options.load_aloud(sources, loading)
     _refuse_earlier_pages(sheet, output, target)
     layout = Layout(
         trim=trim,

@@ -12,11 +12,13 @@ from flipsheet.cli import options
 from flipsheet.cli.console import print_problems, say
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.saving.output import Inputs, write_files
+from flipsheet.sources.options import Options
 
 if TYPE_CHECKING:
     from flipsheet.preview.catalog import Catalog
 
 
+@options.with_loading
 def preview(
     sources: Annotated[
         list[Path],
@@ -37,11 +39,8 @@ def preview(
         Path | None,
         typer.Option("--html", metavar="OUT.html", help="Write the page as one file, and stop."),
     ] = None,
-    image: options.Image = None,
-    format: options.Format = None,
-    fps: options.Fps = 12,
-    layers: options.Layers = None,
-    root: options.Root = None,
+    *,
+    loading: Options,
 ) -> None:
     """Play sheets in a browser page that follows every save.
 
@@ -49,7 +48,7 @@ def preview(
     """
     from flipsheet.preview.catalog import Catalog  # Other commands start faster without it.
 
-    catalog = Catalog(sources, options.load_options(image, format, fps, layers, root))
+    catalog = Catalog(sources, loading)
     if html:
         _write(catalog, html, sources[0])
     else:

@@ -11,6 +11,7 @@ from flipsheet.cli.console import say, working
 from flipsheet.images.animated import SUFFIXES
 from flipsheet.saving import rendering
 from flipsheet.saving.output import Inputs, write_files
+from flipsheet.sources.options import Options
 
 
 def _in_range(scale: float) -> float:
@@ -19,6 +20,7 @@ def _in_range(scale: float) -> float:
     return scale
 
 
+@options.with_loading
 def render(
     sources: options.Sources,
     output: Annotated[
@@ -36,11 +38,8 @@ def render(
     loop: Annotated[
         bool | None, typer.Option("--loop/--once", help="Default: as the animation does.")
     ] = None,
-    image: options.Image = None,
-    format: options.Format = None,
-    fps: options.Fps = 12,
-    layers: options.Layers = None,
-    root: options.Root = None,
+    *,
+    loading: Options,
 ) -> None:
     """Draw an animation as a GIF, APNG or WebP.
 
@@ -50,7 +49,7 @@ def render(
     if suffix not in SUFFIXES:
         raise typer.BadParameter(f"must end in one of {', '.join(SUFFIXES)}", param_hint="-o")
     color = _color(background)
-    sheet = options.load_aloud(sources, options.load_options(image, format, fps, layers, root))
+    sheet = options.load_aloud(sources, loading)
     with working("Rendering"):
         data = rendering.render(sheet, animation, suffix, scale=scale, background=color, loop=loop)
     write_files(output.parent, {output.name: data}, Inputs.of(sheet))

@@ -1,49 +1,190 @@
-"""Every format, and how a source is told to be one of them."""
+"""Every format: all that the rest of flipsheet needs to know of it."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
-from flipsheet.formats import lazy
-from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.source import Source
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
-from flipsheet.sources.report import UnknownFormatError
 from flipsheet.sources.search import PILLOW_SUFFIXES
 
+if TYPE_CHECKING:
+    from flipsheet.formats.reading.contents import Contents
+    from flipsheet.formats.reading.source import Source
+    from flipsheet.formats.writing.export import Export
 
-class Format(NamedTuple):
+
+class Reader(Protocol):
+    def recognise(self, source: Source) -> bool:
+        """Whether the content looks like this format, even with a mistake in it."""
+
+    def read(self, source: Source) -> Contents: ...
+
+
+class Writer(Protocol):
+    def write(self, export: Export) -> None: ...
+
+
+Modules = Callable[[bool], object]
+"""Imports a format's reader, or given True its writer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
     name: str
     suffixes: tuple[str, ...]
-    reader: Callable[[], lazy.Reader]
-    writer: Callable[[], lazy.Writer] | None = None
+    modules: Modules
+    writes: Literal["atlas", "rows"] | None = None
+    """How its writer lays frames out; None if it is only read."""
+    for_packing: bool = False
+    """Whether `pack` takes it before other formats with its suffix."""
     magic: bool = False
     """Whether it is told by its first bytes, and so is asked before any text is decoded."""
+    common: tuple[str, ...] = (".txt", ".json", ".xml", ".ini", ".toml")
+    """Suffixes that say nothing of the format, since other kinds of file have them too."""
+    surveyed: tuple[str, ...] | None = None
+    """The suffixes that a search for sheets looks at, if not all of them."""
+
+    def reader(self) -> Reader:
+        return cast(Reader, self.modules(False))
+
+    def writer(self) -> Writer:
+        return cast(Writer, self.modules(True))
 
 
 # Where several recognise a file and its suffix does not decide, the first here wins.
-FORMATS = (
-    Format("aseprite", (".aseprite", ".ase"), lazy.aseprite, magic=True),
-    Format("image", PILLOW_SUFFIXES, lazy.image, magic=True),
-    Format("godot", (".tres", ".tscn"), lazy.godot, lazy.godot_writer),
-    Format("cocos2d", (".plist",), lazy.cocos2d, lazy.cocos2d_writer),
-    Format("sparrow", (".xml",), lazy.sparrow, lazy.sparrow_writer),
-    Format("tiled", (".tsx", ".tsj", ".tmx", ".tmj"), lazy.tiled),
-    Format("aseprite-json", (".json",), lazy.aseprite_json, lazy.aseprite_json_writer),
-    Format("texturepacker", (".json",), lazy.texturepacker, lazy.texturepacker_writer),
-    Format("phaser", (".json",), lazy.phaser),
-    Format("lapin-json", (".json",), lazy.lapin_json),
-    Format("flipsheet", (".toml",), lazy.native, lazy.native_writer),
-    Format("sfml", (".txt",), lazy.sfml, lazy.sfml_writer),
-    Format("dabsic", (".dab", ".sic", ".dabsic"), lazy.dabsic, lazy.dabsic_writer),
-    Format("lapin-ini", (".ini",), lazy.lapin_ini, lazy.lapin_ini_writer),
-    Format("libgdx", (".atlas", ".pack"), lazy.libgdx, lazy.libgdx_writer),
-)
+FORMATS: list[Format] = []
 
-# These say nothing of the format, since all kinds of file have them.
-_COMMON_SUFFIXES = {
-    *(".txt", ".json", ".xml", ".ini", ".toml"),
-    *(".tres", ".tscn", ".tmx", ".tmj", ".tsj"),
-}
+
+def _row(name: str, *suffixes: str, **facts: Any) -> Callable[[Modules], None]:
+    """A row imports on first use, and by plain statements, which a freezer can follow."""
+    return lambda modules: FORMATS.append(Format(name, suffixes, modules, **facts))
+
+
+@_row("aseprite", ".aseprite", ".ase", magic=True)
+def _aseprite(_: bool) -> object:
+    from flipsheet.formats.aseprite import reader
+
+    return reader
+
+
+@_row("image", *PILLOW_SUFFIXES, magic=True, surveyed=(".gif", ".apng"))
+def _image(_: bool) -> object:
+    from flipsheet.formats.image import reader
+
+    return reader
+
+
+@_row("godot", ".tres", ".tscn", writes="atlas", common=(".tres", ".tscn"))
+def _godot(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.godot import writer
+    else:
+        from flipsheet.formats.godot import reader
+    return writer if writing else reader
+
+
+@_row("cocos2d", ".plist", writes="atlas")
+def _cocos2d(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.cocos2d import writer
+    else:
+        from flipsheet.formats.cocos2d import reader
+    return writer if writing else reader
+
+
+@_row("sparrow", ".xml", writes="atlas")
+def _sparrow(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.sparrow import writer
+    else:
+        from flipsheet.formats.sparrow import reader
+    return writer if writing else reader
+
+
+@_row("tiled", ".tsx", ".tsj", ".tmx", ".tmj", common=(".tsj", ".tmx", ".tmj"))
+def _tiled(_: bool) -> object:
+    from flipsheet.formats.tiled import reader
+
+    return reader
+
+
+@_row("aseprite-json", ".json", writes="atlas")
+def _aseprite_json(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.aseprite_json import writer
+    else:
+        from flipsheet.formats.aseprite_json import reader
+    return writer if writing else reader
+
+
+@_row("texturepacker", ".json", writes="atlas", for_packing=True)
+def _texturepacker(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.texturepacker import writer
+    else:
+        from flipsheet.formats.texturepacker import reader
+    return writer if writing else reader
+
+
+@_row("phaser", ".json")
+def _phaser(_: bool) -> object:
+    from flipsheet.formats.phaser import reader
+
+    return reader
+
+
+@_row("lapin-json", ".json")
+def _lapin_json(_: bool) -> object:
+    from flipsheet.formats.lapin import json_reader
+
+    return json_reader
+
+
+@_row("flipsheet", ".toml", writes="atlas")
+def _flipsheet(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.native import writer
+    else:
+        from flipsheet.formats.native import reader
+    return writer if writing else reader
+
+
+@_row("sfml", ".txt", writes="rows")
+def _sfml(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.sfml import writer
+    else:
+        from flipsheet.formats.sfml import reader
+    return writer if writing else reader
+
+
+@_row("dabsic", ".dab", ".sic", ".dabsic", writes="rows")
+def _dabsic(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.lapin import dabsic_writer
+    else:
+        from flipsheet.formats.lapin import dabsic_reader
+    return dabsic_writer if writing else dabsic_reader
+
+
+@_row("lapin-ini", ".ini", writes="rows")
+def _lapin_ini(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.lapin import ini_writer
+    else:
+        from flipsheet.formats.lapin import ini_reader
+    return ini_writer if writing else ini_reader
+
+
+@_row("libgdx", ".atlas", ".pack", writes="atlas")
+def _libgdx(writing: bool) -> object:
+    if writing:
+        from flipsheet.formats.libgdx import writer
+    else:
+        from flipsheet.formats.libgdx import reader
+    return writer if writing else reader
 
 
 def format_named(name: str) -> Format:
@@ -55,42 +196,14 @@ def format_named(name: str) -> Format:
     raise FlipsheetError(f"there is no format named {quoted(name)}{hint}")
 
 
-def writer_for(name: str | None, suffix: str) -> tuple[str, lazy.Writer]:
+def written_format(name: str | None, suffix: str, *, packing: bool = False) -> Format:
     """The format of that name, or with None the first that is written with this suffix."""
     candidates = [format_named(name)] if name is not None else FORMATS
-    for format in candidates:
-        if format.writer and (name is not None or suffix.lower() in format.suffixes):
-            return format.name, format.writer()
+    for format in sorted(candidates, key=lambda each: not (packing and each.for_packing)):
+        if format.writes and (name is not None or suffix.lower() in format.suffixes):
+            return format
     cause = (
         f"{name} is only read" if name else f"the suffix {quoted(suffix)} names no format to write"
     )
-    written = ", ".join(f"{each.name} ({each.suffixes[0]})" for each in FORMATS if each.writer)
+    written = ", ".join(f"{each.name} ({each.suffixes[0]})" for each in FORMATS if each.writes)
     raise FlipsheetError(f"{cause}; flipsheet writes {written}")
-
-
-def detect(source: Source) -> Format:
-    """The format that the content shows. The suffix only breaks ties."""
-    if source.options.format is not None:
-        return format_named(source.options.format)
-    for format in sorted(FORMATS, key=lambda f: (not f.magic, source.suffix not in f.suffixes)):
-        if format.reader().recognise(source):
-            return format
-    is_empty = source.dictionary is None and not source.text.strip()
-    if source.suffix not in _COMMON_SUFFIXES:
-        for format in FORMATS:
-            if source.suffix in format.suffixes:
-                if is_empty:
-                    raise source.at().error("this file is empty")
-                return format  # Its reader can best say what is wrong.
-    cause = "this file is empty" if is_empty else "this file is in no known format"
-    if source.dictionary is None and source.text.lstrip().startswith(("//", "/*", "```")):
-        cause += " (it starts with a comment or a code fence, which JSON and XML do not allow)"
-    names = ", ".join(format.name for format in FORMATS)
-    raise UnknownFormatError(source.at().diagnostic(f"{cause}; flipsheet reads {names}"))
-
-
-def read_any(source: Source) -> Contents:
-    format = detect(source)
-    contents = format.reader().read(source)
-    contents.stem, contents.format = source.stem, format.name
-    return contents

@@ -14,7 +14,9 @@ from flipsheet.loading.reading import Reading, Request, read, request_for
 from flipsheet.loading.views import View, decode_new_textures
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, log, quoted
 from flipsheet.model.sheet import Sheet
+from flipsheet.model.time import DEFAULT_FPS
 from flipsheet.sources.files import Files, Location, PathSource
+from flipsheet.sources.options import Cell, Options
 from flipsheet.sources.watching import Watch
 
 
@@ -64,14 +66,15 @@ class Library(View):
         *sources: PathSource | Mapping[str, Any],
         image: PathSource | bytes | None = None,
         format: str | None = None,
-        fps: float = 12,
+        fps: float = DEFAULT_FPS,
         layers: str | Iterable[str] | None = None,
+        cell: Cell | None = None,
         root: PathSource | None = None,
         strict: bool = False,
     ) -> None:
         super().__init__(Sheet({}, {}), WeakSet())
         self._options: dict[str, Any] = {"image": image, "format": format, "fps": fps}
-        self._options |= {"layers": layers, "root": root, "strict": strict}
+        self._options |= {"layers": layers, "cell": cell, "root": root, "strict": strict}
         self._entries: dict[str, _Entry] = {}
         self._numbers = count(1)
         self._add(sources, self._options)
@@ -125,7 +128,7 @@ class Library(View):
     ) -> list[str]:
         added: dict[str, _Entry] = {}
         for source in sources:
-            request = request_for(source, **options)
+            request = request_for(source, Options.of(**options))
             what, files = request.what, Files(request.root)
             key = what.key if isinstance(what, Location) else f"<data {next(self._numbers)}>"
             reading = read(request, key, files)

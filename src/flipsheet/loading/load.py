@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 from flipsheet.loading.merging import Part, bind, merge
 from flipsheet.loading.reading import Request, make_request, read, request_for
 from flipsheet.model.diagnostics import log
+from flipsheet.model.time import DEFAULT_FPS
 from flipsheet.sources.files import Location, PathSource
+from flipsheet.sources.options import Cell, Options
 
 if TYPE_CHECKING:
     from flipsheet.model.sheet import Sheet
@@ -18,8 +20,9 @@ def load(
     *sources: PathSource | Mapping[str, Any],
     image: PathSource | bytes | None = None,
     format: str | None = None,
-    fps: float = 12,
+    fps: float = DEFAULT_FPS,
     layers: str | Iterable[str] | None = None,
+    cell: Cell | None = None,
     root: PathSource | None = None,
     strict: bool = False,
 ) -> Sheet:
@@ -29,6 +32,7 @@ def load(
     format: the format's name, where the content should not decide.
     fps: the rate where neither a file nor its format gives one.
     layers: the layers of an Aseprite file to draw, in place of the visible ones.
+    cell: cut a plain image, or a folder of strips: a size, (width, height) or "auto".
     root: a folder outside which nothing is read.
     strict: raise the first warning.
 
@@ -36,8 +40,12 @@ def load(
     """
     if not sources:
         raise TypeError("load() needs at least one source")
-    options: dict[str, Any] = {"image": image, "format": format, "fps": fps, "layers": layers}
-    return _load([request_for(source, root=root, strict=strict, **options) for source in sources])
+    options = Options.among(locals())
+    return load_with(sources, options)
+
+
+def load_with(sources: Iterable[PathSource | Mapping[str, Any]], options: Options) -> Sheet:
+    return _load([request_for(source, options) for source in sources])
 
 
 def loads(
@@ -46,8 +54,9 @@ def loads(
     base: PathSource | None = None,
     image: PathSource | bytes | None = None,
     format: str | None = None,
-    fps: float = 12,
+    fps: float = DEFAULT_FPS,
     layers: str | Iterable[str] | None = None,
+    cell: Cell | None = None,
     root: PathSource | None = None,
     strict: bool = False,
 ) -> Sheet:
@@ -56,8 +65,8 @@ def loads(
         data = bytes(data)
     if not isinstance(data, str | bytes | Mapping):
         raise TypeError(f"loads() takes text, bytes or a dictionary, not {type(data).__name__}")
-    options: dict[str, Any] = {"image": image, "format": format, "fps": fps, "layers": layers}
-    return _load([make_request(data, base=base, root=root, strict=strict, **options)])
+    options = Options.among(locals())
+    return _load([make_request(data, options)])
 
 
 def load_parts(requests: Sequence[Request]) -> list[Part]:

@@ -120,8 +120,8 @@ def _checked_successor(part: Part, definition: Definition, names: Mapping[str, N
     if name is None or name in names:
         return name
     if len(part.errors) < _MOST_ERRORS:
-        place = definition.next_place or definition.place
-        key = definition.next_place.label if definition.next_place else '"next"'
+        place = definition.references[0] if definition.references else definition.place
+        key = definition.references[0].label if definition.references else '"next"'
         hint = did_you_mean(name, names)
         part.errors.append(
             place.diagnostic(f"{key} names {quoted(name)}, which is no animation{hint}")

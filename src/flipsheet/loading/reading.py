@@ -1,16 +1,16 @@
 """Reads one source, apart from any other."""
 
-import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
+from flipsheet.formats.detection import read_any
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.source import Content, Context, Options, Source
-from flipsheet.formats.table import read_any
+from flipsheet.formats.reading.source import Content, Context, Source
 from flipsheet.model.diagnostics import Diagnostic
 from flipsheet.model.limits import Limit
 from flipsheet.sources.files import Files, Location, PathSource
+from flipsheet.sources.options import Options
 from flipsheet.sources.report import Report
 from flipsheet.sources.textures import check_total_pixels
 
@@ -41,34 +41,15 @@ class Reading:
     """What reading used of the limits, which each binding starts from."""
 
 
-def make_request(
-    what: Location | Content,
-    *,
-    base: "PathSource | None" = None,
-    image: "PathSource | bytes | None" = None,
-    format: str | None = None,
-    fps: float = 12,
-    layers: str | Iterable[str] | None = None,
-    root: "PathSource | None" = None,
-    strict: bool = False,
-) -> Request:
-    if not 0 < fps < math.inf:
-        raise ValueError(f"fps must be finite and more than 0, not {fps!r}")
-    options = Options(
-        image if image is None or isinstance(image, bytes) else Location.of(image),
-        format,
-        fps,
-        None if layers is None else (layers,) if isinstance(layers, str) else tuple(layers),
-    )
-    return Request(what, options, _location(root), _location(base), strict)
+def make_request(what: Location | Content, options: Options) -> Request:
+    return Request(what, options, options.root, options.base, options.strict)
 
 
-def request_for(source: "PathSource | Mapping[str, Any]", **options: Any) -> Request:
+def request_for(source: "PathSource | Mapping[str, Any]", options: Options) -> Request:
     """A dictionary's paths start from the working directory, as its neighbours' own do."""
     if isinstance(source, Mapping):
-        options.setdefault("base", ".")
-        return make_request(source, **options)
-    return make_request(Location.of(source), **options)
+        return make_request(source, replace(options, base=options.base or Location.of(".")))
+    return make_request(Location.of(source), options)
 
 
 def open_source(request: Request, files: Files) -> Source:
@@ -95,7 +76,3 @@ def read(request: Request, key: str, files: Files | None = None) -> Reading:
     return Reading(
         key, source.path, contents, warnings, locations, ticks, report, dict(report.spent)
     )
-
-
-def _location(source: "PathSource | None") -> Location | None:
-    return None if source is None else Location.of(source)

@@ -1,12 +1,12 @@
 """Steps, and the one shape of animation that every format compiles to."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 from flipsheet.model.frame import Box, Frame, Point
-from flipsheet.model.frozen import EMPTY, freeze_fields
+from flipsheet.model.frozen import EMPTY, freeze_data, freeze_fields
 from flipsheet.model.time import to_seconds
 
 _PIVOT_OF_FRAME = (math.nan, math.nan)
@@ -20,7 +20,7 @@ class Mark:
     data: Mapping[str, Any] = EMPTY
 
     def __post_init__(self) -> None:
-        freeze_fields(self, "data")
+        freeze_data(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,16 @@ class Step:
     data: Mapping[str, Any] = EMPTY
     choices: tuple[Frame, ...] = field(default=(), repr=False, hash=False)
     """If there are any, a player shows one of these at random in place of `frame`."""
+    flip_x: bool = False
+    """Whether it shows mirrored about the pivot. Boxes, points and angles are given unmirrored."""
+    angles: Mapping[str, float] = EMPTY
+    """How far each point is turned, in clockwise degrees."""
+    depth: Mapping[str, float] = EMPTY
+    """By slot, in place of the slot's own depth."""
+    on: Mapping[str, str | Literal[False]] = EMPTY
+    """What a trigger of that name plays during this step; False refuses it."""
+    cancel: tuple[str, ...] | Literal[True] = ()
+    """The animations that may cut in during this step; True admits every trigger."""
 
     def __post_init__(self) -> None:
         if self.ticks < 0:
@@ -45,12 +55,34 @@ class Step:
         if self.pivot is _PIVOT_OF_FRAME:
             object.__setattr__(self, "pivot", self.frame.pivot)
         if self.boxes is not EMPTY or self.points is not EMPTY or self.data is not EMPTY:
-            freeze_fields(self, "boxes", "points", "data")
+            freeze_fields(self, "boxes", "points")
+            freeze_data(self)
+        if self.angles is not EMPTY or self.depth is not EMPTY or self.on is not EMPTY:
+            freeze_fields(self, "angles", "depth", "on")
 
     @property
     def duration(self) -> float:
         """In seconds."""
         return to_seconds(self.ticks)
+
+
+class Facing(NamedTuple):
+    """An animation's steps as they are drawn for one facing."""
+
+    intro: tuple[Step, ...]
+    cycle: tuple[Step, ...]
+    outro: tuple[Step, ...]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.intro + self.cycle + self.outro
+
+
+class Origin(NamedTuple):
+    """The file that defines an animation, and the keys that lead to it there."""
+
+    path: str
+    key: tuple[str | int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,10 +102,27 @@ class Animation:
     """Whether the end brings back the frame that showed before the animation began."""
     source: str | None = field(default=None, repr=False, compare=False)
     """The loaded source that defines it, where its successor is looked for first."""
+    facings: Mapping[str, Facing] | None = field(default=EMPTY, repr=False)
+    """The facings that are drawn; the starting one has the animation's own steps.
+
+    With none, it faces right. None is for an animation that is the same however it faces.
+    """
+    priority: float = field(default=0, repr=False)
+    final: bool = field(default=False, repr=False)
+    """Whether only `play` leaves it and its successors."""
+    after: tuple[str, ...] | None = field(default=None, repr=False)
+    before: tuple[str, ...] | None = field(default=None, repr=False)
+    """With either of `after` and `before` it is an in-between, and a None then means any name."""
+    turn: bool | str = field(default=False, repr=False)
+    """True lets it turn during an action. A name is the in-between that a turn plays."""
+    _origin: Origin | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if not any(step.ticks for step in self.cycle):
-            raise ValueError(f"the cycle of animation {self.name!r} takes no time")
+        if self.facings is not None:
+            freeze_fields(self, "facings")
+        for drawn in (self, *(self.facings or EMPTY).values()):
+            if not any(step.ticks for step in drawn.cycle):
+                raise ValueError(f"the cycle of animation {self.name!r} takes no time")
         if self.repeat is not None and self.repeat < 1:
             raise ValueError(f"the cycle of animation {self.name!r} must play at least once")
 
@@ -90,6 +139,30 @@ class Animation:
         return to_seconds(total_ticks(self.steps) + total_ticks(self.cycle) * (self.repeat - 1))
 
 
+def steps_of(animation: Animation) -> Iterator[Step]:
+    """Its steps in every facing that is drawn."""
+    if not animation.facings:
+        return iter(animation.steps)
+    return (step for drawn in animation.facings.values() for step in drawn.steps)
+
+
+def with_steps(animation: Animation, change: Callable[[Step], Step]) -> Animation:
+    """The animation with each step changed, in every facing."""
+
+    def changed(drawn: Animation | Facing) -> Facing:
+        return Facing(*(tuple(map(change, run)) for run in (drawn.intro, drawn.cycle, drawn.outro)))
+
+    facings = animation.facings and {name: changed(f) for name, f in animation.facings.items()}
+    intro, cycle, outro = changed(animation)
+    return replace(animation, intro=intro, cycle=cycle, outro=outro, facings=facings)
+
+
+def names_played_by(animation: Animation) -> list[str]:
+    """The animations that it may hand over to: its successor, its turn and those of `on`."""
+    triggered = (name for step in steps_of(animation) for name in step.on.values())
+    return [name for name in (animation.next, animation.turn, *triggered) if isinstance(name, str)]
+
+
 def total_ticks(steps: Sequence[Step]) -> int:
     return sum(step.ticks for step in steps)
 
@@ -97,3 +170,9 @@ def total_ticks(steps: Sequence[Step]) -> int:
 def bounce(steps: Sequence[Step]) -> tuple[tuple[Step, ...], tuple[Step, ...]]:
     """The cycle and outro that go there and back without doubling an end: ABC gives ABCB and A."""
     return (*steps, *steps[-2:0:-1]), (steps[0],) if len(steps) > 1 else ()
+
+
+def way_there(drawn: Animation | Facing) -> tuple[Step, ...] | None:
+    """ABC, if these steps bounce: the cycle is ABCB, and the outro starts with A."""
+    there = drawn.cycle[: len(drawn.cycle) // 2 + 1]
+    return there if len(there) > 1 and bounce(there) == (drawn.cycle, drawn.outro[:1]) else None

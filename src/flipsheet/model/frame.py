@@ -1,6 +1,6 @@
 """Textures, and the frames cut from them. Coordinates are pixels from the top left, y down."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -37,6 +37,10 @@ class Texture:
     color_key: Color | None = None
     """The colour that stands for transparency."""
     premultiplied: bool = False
+    # The colours that decoding swaps.
+    _palette: Mapping[Color, Color] | None = field(default=None, repr=False)
+    # In place of `data`: what decoding draws, bottom first, on a clear image of `raw_size`.
+    _layers: tuple["Layer", ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,3 +66,15 @@ class Frame:
         """The size of the stored pixels, upright."""
         _, _, width, height = self.rect
         return (height, width) if self.rotation % 180 else (width, height)
+
+
+class Layer(NamedTuple):
+    """A frame within a texture that is drawn from other frames."""
+
+    frame: Frame
+    pivot: Point
+    """On the frame's canvas. The frame is mirrored about it, and then turned."""
+    position: Point
+    """Where the pivot goes in the texture."""
+    flip_x: bool = False
+    angle: float = 0

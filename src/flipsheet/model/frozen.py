@@ -1,4 +1,4 @@
-"""The mapping that the model is made of."""
+"""The read-only containers that the model is made of."""
 
 from typing import Any, NoReturn, TypeVar
 
@@ -6,13 +6,14 @@ _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
 
+def _refuse(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("a sheet's data is shared and cannot be changed; copy it with dict() or list()")
+
+
 class FrozenDict(dict[_Key, _Value]):
     """A read-only dict. Unlike a mapping proxy it can be hashed, pickled and written as JSON."""
 
     __slots__ = ()
-
-    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise TypeError("a sheet's data is shared and cannot be changed; copy it with dict()")
 
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
@@ -24,6 +25,18 @@ class FrozenDict(dict[_Key, _Value]):
         return type(self), (dict(self),)
 
 
+class FrozenList(list[_Value]):
+    """A read-only list. Unlike a tuple, it equals the list that a game compares it with."""
+
+    __slots__ = ()
+
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (list(self),)
+
+
 EMPTY: FrozenDict[Any, Any] = FrozenDict()
 
 
@@ -32,3 +45,19 @@ def freeze_fields(instance: object, *names: str) -> None:
     for name in names:
         if type(mapping := getattr(instance, name)) is not FrozenDict:
             object.__setattr__(instance, name, FrozenDict(mapping) if mapping else EMPTY)
+
+
+def frozen_data(value: Any) -> Any:
+    """A game's free data, with its lists and dictionaries read-only at every depth."""
+    if type(value) is dict:
+        return FrozenDict({key: frozen_data(each) for key, each in value.items()})
+    if type(value) is list:
+        return FrozenList(map(frozen_data, value))
+    return tuple(map(frozen_data, value)) if type(value) is tuple else value
+
+
+def freeze_data(instance: Any) -> None:
+    """Make the `data` of a frozen dataclass read-only."""
+    if type(instance.data) is not FrozenDict:
+        data = frozen_data(dict(instance.data)) if instance.data else EMPTY
+        object.__setattr__(instance, "data", data)

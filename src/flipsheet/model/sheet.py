@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
 from typing import TypeVar
 
-from flipsheet.model.animation import Animation, Step
+from flipsheet.model.animation import Animation, Step, steps_of, with_steps
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
 from flipsheet.model.frame import Color, Frame, Point, Texture
 from flipsheet.model.frozen import EMPTY, freeze_fields
 from flipsheet.model.skin import ImageSource, skin_textures
+
+DEFAULT_BUFFER = 0.15
 
 _Part = TypeVar("_Part")
 
@@ -28,6 +31,23 @@ class Look:
     smooth: bool = False
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Slot:
+    """A place on a character for one of several parts."""
+
+    options: Mapping[str, Sheet | Texture] = EMPTY
+    """A texture is a skin of the body's layout."""
+    depth: float = 1
+    """The body is 0, and a greater depth is in front."""
+    wear: str | None = None
+    """The option that a new sprite starts with."""
+    point: str | None = None
+    """The body's point that the part's pivot sits on."""
+
+    def __post_init__(self) -> None:
+        freeze_fields(self, "options")
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Sheet:
     """Frames and animations by name, in file order. Immutable, so players share it."""
@@ -41,13 +61,17 @@ class Sheet:
     look: Look = field(default_factory=Look)
     files: tuple[str, ...] = ()
     """Every file that was read to make it."""
+    parts: Mapping[str, Slot] = EMPTY
+    palettes: Mapping[str, Mapping[Color, Color]] = EMPTY
+    buffer: float = DEFAULT_BUFFER
+    """How many seconds a refused trigger waits."""
     # Each source's own animations, including those whose names a later source took.
     _by_source: Mapping[str, Mapping[str, Animation]] = EMPTY
     # What `save` must not overwrite: the absolute paths of all that went into it.
     _inputs: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        freeze_fields(self, "frames", "animations")
+        freeze_fields(self, "frames", "animations", "parts", "palettes")
         if self.initial is None:
             object.__setattr__(self, "initial", next(iter(self.animations), None))
 
@@ -80,17 +104,11 @@ def with_frames(sheet: Sheet, change: Callable[[Frame], Frame]) -> Sheet:
     def change_step(step: Step) -> Step:
         return replace(step, frame=new_frame(step.frame), choices=new_choices(step.choices))
 
-    def change_animation(old: Animation) -> Animation:
-        intro, cycle, outro = (
-            tuple(map(change_step, steps)) for steps in (old.intro, old.cycle, old.outro)
-        )
-        return replace(old, intro=intro, cycle=cycle, outro=outro)
-
     def change_choices(choices: tuple[Frame, ...]) -> tuple[Frame, ...]:
         return tuple(map(new_frame, choices))
 
     new_frame, new_choices = _once_each(change), _once_each(change_choices)
-    new_animation = _once_each(change_animation)
+    new_animation = _once_each(partial(with_steps, change=change_step))
     return replace(
         sheet,
         frames={name: new_frame(frame) for name, frame in sheet.frames.items()},
@@ -119,7 +137,7 @@ def frames_of(sheet: Sheet) -> Iterator[Frame]:
     yield from sheet.frames.values()
     seen_choices = set()
     for animation in sheet.animations.values():
-        for step in animation.steps:
+        for step in steps_of(animation):
             yield step.frame
             if id(step.choices) not in seen_choices:
                 seen_choices.add(id(step.choices))

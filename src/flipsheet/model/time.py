@@ -5,6 +5,8 @@ import math
 # The "flick": milliseconds and every common frame rate (24, 25, 30, 60, 90, 120, 144...) divide it.
 TICKS_PER_SECOND = 705_600_000
 TICKS_PER_MILLISECOND = TICKS_PER_SECOND // 1000
+# The rate where neither a file nor its format gives one.
+DEFAULT_FPS = 12
 
 
 def to_ticks(seconds: float, speed: float = 1.0) -> int:

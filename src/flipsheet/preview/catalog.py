@@ -1,6 +1,6 @@
 """All that one preview shows: the files given, merged into a sheet, and each folder's sheets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +9,13 @@ from flipsheet.preview.edition import Edition
 from flipsheet.preview.folder import Folder, name_of
 from flipsheet.preview.subject import Subject
 from flipsheet.sources.files import stamp_of
+from flipsheet.sources.options import Options
 
 
 class Catalog:
     """It looks at the disk only when asked for a state, and loads only the sheet in question."""
 
-    def __init__(self, sources: Sequence[Path], options: Mapping[str, Any]) -> None:
+    def __init__(self, sources: Sequence[Path], options: Options) -> None:
         for source in sources:
             if stamp_of(source) is None:
                 raise FlipsheetError(Diagnostic("there is no such file or folder", str(source)))

@@ -1,14 +1,13 @@
 """The sheets of a folder, as they come and go."""
 
 import time
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from flipsheet.formats.table import FORMATS
 from flipsheet.preview.subject import Subject
 from flipsheet.project.survey import Found, files_under, survey
 from flipsheet.sources.files import Stamp, stamp_of
+from flipsheet.sources.options import Options
 from flipsheet.sources.search import IMAGE_SUFFIXES
 
 _SUFFIXES = (*IMAGE_SUFFIXES, *(suffix for each in FORMATS for suffix in each.suffixes))
@@ -19,7 +18,7 @@ _WALKING_SHARE = 0.1
 class Folder:
     """A survey reads every file, so there is one only when the list of sheets may have changed."""
 
-    def __init__(self, path: Path, label: Path, options: Mapping[str, Any]) -> None:
+    def __init__(self, path: Path, label: Path, options: Options) -> None:
         self.subjects: dict[Path, Subject] = {}
         self._path = path
         self._label = label
@@ -57,7 +56,7 @@ class Folder:
         )
 
     def _survey(self) -> None:
-        found = {each.path: self._subject(each) for each in survey(self._path, **self._options)}
+        found = {each.path: self._subject(each) for each in survey(self._path, self._options)}
         # A bad save can leave a sheet unrecognisable; its error must show all the same.
         for path, subject in self.subjects.items():
             if path not in found and subject.edition and path in self._stamps:

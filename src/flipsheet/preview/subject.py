@@ -1,7 +1,7 @@
 """A sheet under preview: its last good version, and what is wrong with its files now."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,14 @@ from flipsheet.preview.edition import Edition
 from flipsheet.preview.pixels import short_hash
 from flipsheet.project.checking import Problems, problems_of
 from flipsheet.sources.files import Files, Location
+from flipsheet.sources.options import Options
 from flipsheet.sources.watching import Watch
 
 
 class Subject:
     """Unlike a Library, it may be broken from the start, and keeps errors apart from warnings."""
 
-    def __init__(self, name: str, sources: Sequence[Path], options: Mapping[str, Any]) -> None:
+    def __init__(self, name: str, sources: Sequence[Path], options: Options) -> None:
         self.name = name
         self.id = short_hash(os.fsencode(f"{name}\n{sources[-1]}"))
         self.edition: Edition | None = None
@@ -41,7 +42,7 @@ class Subject:
         if self._watch and not self._watch.changed():
             return
         locations = dict.fromkeys(map(Location.of, self.sources))
-        requests = {each.key: make_request(each, **self._options) for each in locations}
+        requests = {each.key: make_request(each, self._options) for each in locations}
         root = next(iter(requests.values())).root
         # One each, because a reading takes all that its Files has read for its own.
         files = {key: Files(root) for key in requests}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.images.decoding import checked_size
@@ -10,6 +10,7 @@ from flipsheet.loading.merging import Part, bind
 from flipsheet.loading.reading import read, request_for
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.frame import Box, Size, Texture
+from flipsheet.sources.options import Options
 
 _MOST_LISTED = 100
 
@@ -19,10 +20,10 @@ class Problems(NamedTuple):
     warnings: Sequence[Diagnostic]
 
 
-def check(path: Path, atlases: Iterable[Path] = (), **options: Any) -> Problems:
+def check(path: Path, options: Options, atlases: Iterable[Path] = ()) -> Problems:
     """The problems of `path`, whose frames may lie in `atlases`."""
     try:
-        readings = [read(request_for(p, **options), str(p)) for p in (path, *atlases)]
+        readings = [read(request_for(p, options), str(p)) for p in (path, *atlases)]
     except FlipsheetError as error:
         return Problems(error.errors, error.warnings)
     return problems_of(bind(readings)[0])

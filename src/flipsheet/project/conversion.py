@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from flipsheet.formats.table import format_named
-from flipsheet.loading.load import load
+from flipsheet.loading.load import load_with
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.project.checking import Problems
 from flipsheet.project.survey import Found, files_under
 from flipsheet.saving.output import Inputs, write_files
 from flipsheet.saving.save import prepare
+from flipsheet.sources.options import Options
 
 
 class Job(NamedTuple):
@@ -36,7 +37,7 @@ class TreeConversion:
     folder: Path
     output: Path
     format: str
-    loading: dict[str, Any]
+    loading: Options
     settings: dict[str, Any]
 
     def plan(self, sheets: list[Found]) -> list[Job]:
@@ -82,7 +83,7 @@ class TreeConversion:
 
     def _convert(self, job: Job) -> _Result:
         try:
-            sheet = load(*job.sheet.sources, **self.loading)
+            sheet = load_with(job.sheet.sources, self.loading)
             output = prepare(sheet, job.path, self.format, Inputs.of(sheet), **self.settings)
         except FlipsheetError as error:
             return _Result({}, (), Problems(error.errors, error.warnings))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flipsheet.formats.reading.contents import Contents, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_groups
@@ -14,12 +14,12 @@ from flipsheet.formats.table import FORMATS
 from flipsheet.loading.reading import Reading, read, request_for
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.frame import Texture
+from flipsheet.sources.options import Options
 from flipsheet.sources.report import UnknownFormatError
 from flipsheet.sources.search import IMAGE_SUFFIXES
 
 _TEXT_SUFFIXES = {suffix for each in FORMATS if not each.magic for suffix in each.suffixes}
-# Other images are far more often some sheet's texture than a sheet.
-_BINARY_SUFFIXES = {".aseprite", ".ase", ".gif", ".apng"}
+_BINARY_SUFFIXES = {s for each in FORMATS if each.magic for s in each.surveyed or each.suffixes}
 _NOT_ART = {"node_modules", "__pycache__", "site-packages"}
 
 
@@ -42,7 +42,7 @@ class _Summary(NamedTuple):
     needs_frames: Reading | None = None
 
 
-def survey(folder: Path, **options: Any) -> list[Found]:
+def survey(folder: Path, options: Options) -> list[Found]:
     """The sheets under `folder`, faulty ones too. A folder of nothing but images is one itself."""
     unreadable: list[Found] = []  # Loading one says why.
     files = list(files_under(folder, lambda error: unreadable.append(Found(Path(error.filename)))))
@@ -67,7 +67,7 @@ def is_imagery(path: Path) -> bool:
     return path.name.lower().endswith(IMAGE_SUFFIXES) or os.path.isdir(path)
 
 
-def pair_up(paths: Sequence[Path], **options: Any) -> list[Found]:
+def pair_up(paths: Sequence[Path], options: Options) -> list[Found]:
     """Each of `paths` as a sheet of its own, with the atlases among the others that it needs."""
     summaries = dict.fromkeys(paths, _Summary())
     for path in paths if len(paths) > 1 else ():
@@ -100,9 +100,9 @@ def _folders_of_frames(top: Path, files: list[Path], claimed: set[Path]) -> Iter
             yield folder
 
 
-def _summary(path: Path, options: dict[str, Any]) -> _Summary:
+def _summary(path: Path, options: Options) -> _Summary:
     try:
-        reading = read(request_for(path, **options), str(path))
+        reading = read(request_for(path, options), str(path))
     except UnknownFormatError:
         raise
     except FlipsheetError:

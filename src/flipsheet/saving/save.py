@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from flipsheet.formats.table import writer_for
+from flipsheet.formats.table import written_format
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.standalone import standalone
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
@@ -60,21 +60,21 @@ def prepare(
     """Make the files in memory. With `layout`, the frames are packed anew."""
     if godot_version not in (3, 4):
         raise ValueError(f"godot_version must be 3 or 4, not {godot_version!r}")
-    name, writer = writer_for(format, path.suffix)
+    target = written_format(format, path.suffix)
     whole, original_names = standalone(present(sheet))
     if not whole.frames:
         raise FlipsheetError(Diagnostic("there are no frames to write", str(path)))
     export = Export(
         whole,
         path.name,
-        name,
+        target.name,
         godot_version,
         layout,
         would_replace_input=lambda name, data: inputs.would_change(path.parent / name, data),
         original_names=original_names,
     )
     try:
-        writer.write(export)
+        target.writer().write(export)
     except FlipsheetError as error:
         raise FlipsheetError(*_at(path, error.errors)) from None
     losses = _at(path, dict.fromkeys(export.losses))

@@ -13,7 +13,7 @@ from flipsheet.formats.aseprite_json.annotations import layers_of, report_misfit
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
 from flipsheet.formats.writing.timing import Run, unrolled, whole_milliseconds, without_instants
-from flipsheet.model.animation import Animation, Step, bounce
+from flipsheet.model.animation import Animation, Step, way_there
 
 _USUAL_MILLISECONDS = 100
 _MOST_PASSES = 65_535  # What a tag in Aseprite can hold.
@@ -71,14 +71,12 @@ def _as_tag(
 ) -> tuple[Sequence[Step], str, int]:
     """The tag's steps, its direction, and its count of one-way passes."""
     repeat = animation.repeat or 0
-    there = animation.cycle[: len(animation.cycle) // 2 + 1]
-    cycle, way_home = bounce(there)
+    there = way_there(animation)
     # Phaser plays pingpong_reverse forwards, so a bounce is always laid out the way it starts.
     if (
         not animation.intro
-        and way_home
-        and cycle == animation.cycle
-        and animation.outro in (way_home, there if repeat else way_home)
+        and there
+        and animation.outro in (there[:1], there if repeat else there[:1])
         and all(step.ticks for step in there)
         and 2 * repeat < _MOST_PASSES
     ):

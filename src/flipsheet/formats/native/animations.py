@@ -40,10 +40,10 @@ class Compiler:
             raise table.error("its frames take no time; one that repeats must last over 0 ms")
 
         before = base.animation if base else Animation(name, cycle)
-        successor, next_place = before.next, base.next_place if base else None
+        successor, references = before.next, base.references if base else ()
         repeat = before.repeat
         if node := table.get("next"):
-            successor, next_place = None if node.value is False else node.text(), node
+            successor, references = (None, ()) if node.value is False else (node.text(), (node,))
             # An endless animation would never reach its successor unaided.
             if successor is not None and repeat is None and not outline.has_region:
                 repeat = 1
@@ -61,7 +61,7 @@ class Compiler:
             next=successor,
             restore=table.optional("restore", before.restore).flag(),
         )
-        return Definition(animation, table, next_place)
+        return Definition(animation, table, references)
 
     def _base(self, name: str, table: Node) -> Definition | None:
         """The source's animation that the table changes; None if it has frames of its own."""

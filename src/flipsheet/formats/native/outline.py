@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flipsheet.model.animation import Animation, Step, bounce
+from flipsheet.model.animation import Animation, Step, bounce, way_there
 
 
 class Direction(NamedTuple):
@@ -30,13 +30,11 @@ class Outline:
     @staticmethod
     def of(animation: Animation) -> "Outline":
         cycle, outro = animation.cycle, animation.outro
-        way_there = cycle[: len(cycle) // 2 + 1]
-        bounces = len(cycle) > 1 and bounce(way_there) == (cycle, outro[:1])
-        if bounces:
-            cycle, outro = way_there, outro[1:]
+        if there := way_there(animation):
+            cycle, outro = there, outro[1:]
         start = len(animation.intro)
         steps = [*animation.intro, *cycle, *outro]
-        return Outline(steps, range(start, start + len(cycle)), Direction(bounces=bounces))
+        return Outline(steps, range(start, start + len(cycle)), Direction(bounces=bool(there)))
 
     @property
     def has_region(self) -> bool:

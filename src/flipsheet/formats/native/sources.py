@@ -6,12 +6,13 @@ from dataclasses import replace
 from flipsheet.formats.native import values
 from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_animations
-from flipsheet.formats.reading.source import Options, Source
+from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame
 from flipsheet.model.time import TICKS_PER_SECOND
+from flipsheet.sources.options import Options
 from flipsheet.sources.search import path_as_meant, why_missing
 from flipsheet.sources.tree import Node
 

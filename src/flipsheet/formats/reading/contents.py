@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import did_you_mean, quoted
-from flipsheet.model.frame import Frame, Triangle
-from flipsheet.model.sheet import Look
+from flipsheet.model.frame import Color, Frame, Triangle
+from flipsheet.model.sheet import Look, Slot
 from flipsheet.sources.report import Place
 from flipsheet.sources.tree import Node
 
@@ -20,8 +20,8 @@ class Definition:
 
     animation: Animation
     place: Place
-    next_place: Node | None = None
-    """Where it names its successor."""
+    references: tuple[Node, ...] = ()
+    """The values in which it names animations. Another source may define those."""
 
 
 class FrameIndex:
@@ -59,6 +59,9 @@ class Contents:
     """Makes the animations whose frames other sources may hold. Runs again when those change."""
     initial: str | None = None
     look: Look = field(default_factory=Look)
+    parts: dict[str, Slot] = field(default_factory=dict)
+    palettes: dict[str, Mapping[Color, Color]] = field(default_factory=dict)
+    buffer: float | None = None
     number_digits: int | None = None
     """How many digits end a numbered frame's name, where the exporter fixes that."""
     is_still: bool = False
@@ -98,7 +101,7 @@ class Contents:
         """Add an animation. If two have one name, the later wins."""
         if len(self.definitions) >= limits.ANIMATIONS.most:
             place.spend(limits.ANIMATIONS, len(self.definitions) + 1)
-        self.definitions.append(Definition(animation, place, next_place))
+        self.definitions.append(Definition(animation, place, (next_place,) if next_place else ()))
 
     def bound_definitions(self, frames: FrameIndex) -> list[Definition]:
         return self.definitions + (self.bind(frames) if self.bind else [])

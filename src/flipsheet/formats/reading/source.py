@@ -14,6 +14,7 @@ from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Color, Texture
 from flipsheet.sources.files import Files, Location
 from flipsheet.sources.json_tree import parse_json
+from flipsheet.sources.options import Options
 from flipsheet.sources.report import Line, Place, Report
 from flipsheet.sources.search import find_named, why_missing
 from flipsheet.sources.text import decode_text, normalise
@@ -24,16 +25,6 @@ from flipsheet.sources.xml_tree import XmlDocument, root_tag
 Content = bytes | str | Mapping[str, Any]
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*["}\u201c]')
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    """The arguments of `load` that readers see."""
-
-    image: Location | bytes | None = None
-    format: str | None = None
-    fps: float = 12
-    layers: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

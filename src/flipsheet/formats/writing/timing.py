@@ -6,11 +6,10 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from flipsheet.formats.writing.export import Export
-from flipsheet.model.animation import Animation, Step, bounce, total_ticks
-from flipsheet.model.time import TICKS_PER_MILLISECOND, TICKS_PER_SECOND
+from flipsheet.model.animation import Animation, Step, total_ticks, way_there
+from flipsheet.model.time import DEFAULT_FPS, TICKS_PER_MILLISECOND, TICKS_PER_SECOND
 
 MOST_COPIES = 100
-_IMPLIED_RATE = "12"  # What a file with no rate is read at.
 
 
 class Run(NamedTuple):
@@ -29,9 +28,7 @@ class Beat(NamedTuple):
 
 def bounced_steps(animation: Animation) -> tuple[Step, ...] | None:
     """ABC, if the animation is a plain bounce over it: cycle ABCB, outro A."""
-    there = animation.cycle[: len(animation.cycle) // 2 + 1]
-    is_bounce = not animation.intro and bounce(there) == (animation.cycle, animation.outro)
-    return there if is_bounce and len(there) > 1 else None
+    return None if animation.intro or animation.outro[1:] else way_there(animation)
 
 
 def unrolled(export: Export, animation: Animation) -> Run:
@@ -100,7 +97,7 @@ def even_steps(export: Export, animation: Animation) -> list[Step]:
     steps = without_instants(run)
     beat = common_beat(export, animation.name, steps)
     rate = f"{TICKS_PER_SECOND / beat.ticks:.6g}"
-    if rate != _IMPLIED_RATE or not run.endless:
+    if rate != str(DEFAULT_FPS) or not run.endless:
         how = "in a loop" if run.endless else "once"
         export.lose(
             f"{export.format} cannot hold its timing; play it {how}, at {rate} frames a second",
