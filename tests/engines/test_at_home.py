@@ -1,7 +1,10 @@
 """Each sprite behaves as its own engine's users expect."""
 
 import gc
+import subprocess
+import sys
 import weakref
+from pathlib import Path
 
 import pytest
 
@@ -67,6 +70,15 @@ class TestPygame:
             stage.screen.fill(BACKGROUND)
             stage.screen.blit(change(sprite.image), sprite.rect)
             assert wrong_pixels(stage.read(), expected(FIRST)) == 0
+
+    def test_every_pygame_call_is_safe_on_its_image(self, engine):
+        command = [sys.executable, "-m", "support.pygame_calls"]
+        tests = Path(__file__).parents[1]
+        result = subprocess.run(command, cwd=tests, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+        worked = set(result.stdout.split())
+        assert worked > {"laplacian", "rotozoom", "pixels3d", "from_surface", "PixelArray"}
+        assert len(worked) > 30
 
     def test_a_copy_of_its_image_can_be_painted(self, stage):
         sprite = stage.pose(stage.add(awkward_sheet()), CENTRE)

@@ -111,7 +111,7 @@ def _draw(step: Step, style: Style) -> Picture:
     if style.cropped:
         visible = image.getbbox() or (0, 0, 1, 1)
         image, left, top = image.crop(visible), left + visible[0], top + visible[1]
-    return Picture(_to_surface(image), left, top, image.size, frame)
+    return Picture(_to_surface(image, style.cropped), left, top, image.size, frame)
 
 
 def _back_to_art(left: int, top: int, box: Box, style: Style) -> tuple[float, ...]:
@@ -124,12 +124,13 @@ def _back_to_art(left: int, top: int, box: Box, style: Style) -> tuple[float, ..
     )
 
 
-def _to_surface(image: Image.Image) -> pygame.Surface:
+def _to_surface(image: Image.Image, private: bool) -> pygame.Surface:
     # Without a display to ask, BGRA is what nearly every display would choose.
     surface = pygame.image.frombuffer(image.tobytes("raw", "BGRA"), image.size, "BGRA")
     surface = surface.convert_alpha() if pygame.display.get_surface() else surface.copy()
     # Run-length encoding blits faster but blends less exactly, so it is for art with hard edges.
-    if not any(image.getchannel("A").histogram()[1:255]):
+    # Some pygame calls crash on an encoded surface, so one that the game can reach never is.
+    if private and not any(image.getchannel("A").histogram()[1:255]):
         surface.set_alpha(255, pygame.RLEACCEL)
     return surface
 
