@@ -1,38 +1,20 @@
 """One playhead over a sheet."""
 
 import math
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from flipsheet.model.animation import Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Frame
-from flipsheet.model.live import AnySheet, present, subscribe
+from flipsheet.model.live import AnySheet, LiveSheet, present, subscribe
 from flipsheet.model.sheet import Sheet, require_animation
 from flipsheet.model.time import TICKS_PER_SECOND, checked_amount, to_seconds, to_ticks
 from flipsheet.playback.chance import seed_or_random
 from flipsheet.playback.playhead import Playhead, Trail
 from flipsheet.playback.snapshot import carry_over, describe, rebuild
 from flipsheet.playback.track import Event, Track, track_of
-from flipsheet.playback.viewers import Viewers
-
-# Adding this and taking it away rounds a float to a whole number, faster than a call can.
-_ROUNDING = 1.5 * 2**52
-
-# A game hands one and the same float to all its players, so only the first checks and converts it.
-# The interpreter's lock keeps the pair together; where there is none, nothing is remembered.
-_last_seconds: object = object()
-_last_ticks = 0.0
-_HAS_LOCK = "free-threading" not in sys.version
-
-
-def _remember(seconds: float) -> float:
-    global _last_seconds, _last_ticks
-    seconds = checked_amount(seconds, "seconds")
-    if _HAS_LOCK:
-        _last_seconds, _last_ticks = seconds, seconds * TICKS_PER_SECOND + _ROUNDING - _ROUNDING
-    return seconds
+from flipsheet.playback.viewers import Viewer, Viewers, with_viewer
 
 
 class Player:
@@ -45,7 +27,6 @@ class Player:
         "__weakref__",
         "_head",
         "_index",
-        "_is_usual",
         "_left",
         "_moves",
         "_passes",
@@ -87,12 +68,10 @@ class Player:
         """Move on by `seconds`, and return what happened in order."""
         # Most updates stay within a step, and most others go on by one: both are done here, with no
         # call. A NaN for `_rate` fails both tests, and so sends an update the whole way.
-        if seconds is _last_seconds and self._is_usual:
-            left = self._left - _last_ticks
-        else:
-            if seconds is not _last_seconds:
-                seconds = _remember(seconds)
-            left = self._left - (seconds * self._rate + _ROUNDING - _ROUNDING)
+        if seconds.__class__ is not float or seconds < 0.0:
+            seconds = checked_amount(seconds, "seconds")
+        # Adding 1.5 * 2**52 and taking it away rounds to whole ticks, faster than round() does.
+        left = self._left - (seconds * self._rate + 1.5 * 2**52 - 1.5 * 2**52)
         if left > 0.0:
             self._left = left
             return ()
@@ -112,6 +91,7 @@ class Player:
         return self._update_in_full(seconds)
 
     def _update_in_full(self, seconds: float) -> Sequence[Event]:
+        checked_amount(seconds, "seconds")
         if self._paused or self._head.finished:
             self._trail = None
             return ()
@@ -246,7 +226,26 @@ class Player:
             trail or self._paused or head.finished or head.finishing or head.unsent is not None
         )
         self._rate = self._speed * TICKS_PER_SECOND if plain else math.nan
-        self._is_usual = self._rate == TICKS_PER_SECOND
         for each in self._viewers or ():
             if (viewer := each()) is not None:
                 viewer._show_step()
+
+
+def watch_steps(player: Player, viewer: Viewer) -> None:
+    """Have `viewer._show_step()` called whenever the player may show something else."""
+    player._viewers = with_viewer(player._viewers, viewer)
+
+
+def sheet_of(player: Player) -> AnySheet:
+    """What it plays: a Sheet, or the live sheet that it follows."""
+    return player._sheet
+
+
+def use_sheet(player: Player, sheet: AnySheet) -> list[Diagnostic]:
+    """Play and follow another sheet from the same place. Returns a warning if it has none."""
+    require_animation(present(sheet), None)
+    if isinstance(player._sheet, LiveSheet):
+        player._sheet._followers.discard(player)
+    player._sheet = sheet
+    subscribe(player, sheet)
+    return player._follow(present(sheet))

@@ -244,6 +244,11 @@ class CrowdMember:
         return self._crowd._heads.playhead(self._id)
 
 
+def present_sheet(crowd: Crowd) -> Sheet:
+    """The Sheet that the crowd's pictures come from."""
+    return crowd._heads.tables.sheet
+
+
 def shown_pictures(crowd: Crowd) -> tuple[list[Step], Ints]:
     """For drawing: steps with every frame and pivot that can show, and each row's index into them.
 
