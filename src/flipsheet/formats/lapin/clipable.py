@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flipsheet.formats.lapin import fields
 from flipsheet.formats.lapin.files import path_meant, search_path
-from flipsheet.formats.lapin.values import Text
+from flipsheet.formats.lapin.text import Text
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted

@@ -2,12 +2,41 @@
 
 from __future__ import annotations
 
-from flipsheet.formats.lapin.values import Value
+from dataclasses import dataclass
+from typing import TypeAlias
+
 from flipsheet.model import limits
 from flipsheet.sources.report import Place
 
 # Scopes that are reopened all the time: in another letter case, they must still be one scope.
 _ROOT_SCOPES = {"animations": "Animations", "clip": "Clip"}
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """Another entry's value."""
+
+    start: Entry | None
+    """The root that `[]` or `[.]` stands for; None for a bare name."""
+    path: tuple[str | Index, ...]
+    typed: str
+
+
+@dataclass(frozen=True, slots=True)
+class Index:
+    value: Value
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Operands joined by operators that bind equally, worked out from left to right."""
+
+    first: Value
+    others: tuple[tuple[str, Value], ...]
+
+
+Value: TypeAlias = int | float | str | Reference | Run
+"""What can stand to the right of an equals sign."""
 
 
 class Entry(Place):

@@ -7,8 +7,8 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from flipsheet.formats.lapin.entries import Entry
-from flipsheet.formats.lapin.values import Reference, Run, Text, Value
+from flipsheet.formats.lapin.entries import Entry, Reference, Run, Value
+from flipsheet.formats.lapin.text import Text
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.sources.tree import Address, Node, Tree

@@ -2,9 +2,9 @@
 
 import re
 
+from flipsheet.formats.lapin.entries import Index, Reference, Run, Value
 from flipsheet.formats.lapin.files import DefinitionFile
 from flipsheet.formats.lapin.scanner import NAME, NAME_CHARACTER, Scanner
-from flipsheet.formats.lapin.values import Index, Reference, Run, Value
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from flipsheet.formats.lapin.entries import Entry
-from flipsheet.formats.lapin.values import Text
+from flipsheet.formats.lapin.text import Text
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted

@@ -3,11 +3,11 @@
 import re
 
 from flipsheet.formats.lapin.directives import DIRECTIVE, parse_directive, parse_item_directive
-from flipsheet.formats.lapin.entries import Entry
+from flipsheet.formats.lapin.entries import Entry, Value
 from flipsheet.formats.lapin.expressions import BOOLEANS, ExpressionParser
 from flipsheet.formats.lapin.files import DefinitionFile
 from flipsheet.formats.lapin.scanner import NAME_CHARACTER, Scanner
-from flipsheet.formats.lapin.values import Text, Value
+from flipsheet.formats.lapin.text import Text
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 

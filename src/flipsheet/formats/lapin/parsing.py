@@ -6,7 +6,7 @@ from flipsheet.formats.lapin.entries import Entry
 from flipsheet.formats.lapin.evaluation import root_node
 from flipsheet.formats.lapin.files import DefinitionFile
 from flipsheet.formats.lapin.ini_parser import IniParser
-from flipsheet.formats.lapin.values import Text
+from flipsheet.formats.lapin.text import Text
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.sources.tree import Node
