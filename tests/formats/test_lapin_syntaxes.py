@@ -103,7 +103,7 @@ def test_an_unquoted_colour_is_no_comment(tmp_path):
         ("Loop", "write Loop=1"),
         ("Frequency=2,5", "decimal comma"),
         ("Frame=2 * 3", 'needs a "$"'),
-        ("NextAnimation=2x", "needs quotes"),
+        ("NextAnimation=2 x", "needs quotes"),
         ("NextAnimation=\u201cRun\u201d", "curly quotes"),
         ("NextAnimation=Walk", "no animation"),
         ("FramePlay=1,2", "but has 2"),
@@ -165,3 +165,21 @@ def test_a_damaged_file_plays_or_is_refused(syntax, start, length, patch):
         player = flipsheet.Player(flipsheet.loads(text, format=syntax, image=png(IMAGE)))
         player.update(1)
         assert frame_image(player.frame).size == player.frame.size
+
+
+@pytest.mark.parametrize("typed", ["1O", "1o", "1l", "2.O", "1O.5", "0x1G", "1e", "10fps", "08O"])
+@pytest.mark.parametrize("key", ["Frequency = ", "FramePlay = 1, 1, ", "Intertile = "])
+def test_a_letter_in_a_number_is_refused_with_its_line(tmp_path, key, typed):
+    for text, name, line in [
+        (dabsic(key + typed), "a.dab", 7),
+        (dabsic(f"{key}2 * {typed}"), "a.dab", 7),
+        (ini(key + typed), "a.ini", 10),
+        (ini(f"{key}${typed}"), "a.ini", 10),
+    ]:
+        error = refusal(tmp_path, text, name)
+        assert (error.line, f'a number, not "{typed}"' in error.message) == (line, True)
+
+
+def test_letters_may_follow_a_number_as_the_next_key_or_under_a_game_s_own(tmp_path):
+    sheet = load(tmp_path, dabsic("Frequency=5Intertile=0 Reach = 12px"), strict=True)
+    assert times(sheet) == [200] * 3

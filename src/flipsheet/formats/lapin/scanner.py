@@ -18,6 +18,8 @@ _NUMBER = re.compile(
     r"[-+]?(?:(?P<prefixed>0[xX][0-9a-fA-F]++|0b[01]++)"
     r"|[0-9]++(?P<real>(?:\.[0-9]*+)?(?:[eE][-+]?[0-9]++)?)(?P<percent>%(?![0-9]))?)"
 )
+# The O of `1O`. In `A=1B=2` the B is the next key.
+_STUCK_TO_NUMBER = re.compile(rf"{NAME_CHARACTER}(?:{NAME_CHARACTER}|\.)*+(?![^\S\n]*+=)")
 _LONGEST_NUMBER = 100
 _STRING = re.compile(r'(@?)"((?:[^"\\]++|\\.)*+)("?)', re.DOTALL)
 _GLUED = re.compile(r"[^\s,\]}')#;]")
@@ -80,11 +82,14 @@ class Scanner:
             found = "the end of the line"
         return self.error(f"expected {what}, not {found}{hint}")
 
-    def number(self) -> int | float | None:
+    def number(self) -> int | float | Text | None:
+        """One with letters in it is text, so a field that needs a number refuses it by name."""
         match = self.take(_NUMBER)
         if match is None:
             return None
         typed = match[0]
+        if letters := self.take(_STUCK_TO_NUMBER):
+            return Text(typed + letters[0])
         if len(typed) > _LONGEST_NUMBER:
             raise self.error("this number has too many digits")
         if match["prefixed"]:
