@@ -82,6 +82,13 @@ def test_a_doubtful_grouping_gets_a_warning(load, animations, doubt):
     assert [doubt in warning.message for warning in sheet.warnings] == [True]
 
 
+def test_a_folder_whose_frames_are_all_damaged_is_not_called_empty(tmp_path):
+    (tmp_path / "run_1.png").write_bytes(b"no picture")
+    with pytest.raises(flipsheet.FlipsheetError) as refusal:
+        flipsheet.load(tmp_path)
+    assert [error.path[-9:] for error in refusal.value.errors] == ["run_1.png"]
+
+
 @pytest.mark.parametrize(
     ("names", "size"),
     [(["Idle", "Run"], (96, 32)), (["Idle (32x32)"], (64, 32)), (["Idle"], (300, 40))],

@@ -30,6 +30,8 @@ def read_folder(source: Source, folder: Location) -> Contents:
     for name, location in images:
         with source.report.attempt():
             films[name] = Film.of(source.files.read(location), location.path)
+    if not films:  # The report has the cause for each.
+        return Contents()
     contents = gather(films, source)
     taken = {definition.animation.name for definition in contents.definitions}
     stills = (name for name, film in films.items() if film.length == 1)
