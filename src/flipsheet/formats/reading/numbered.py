@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,11 +16,12 @@ _SUFFIX = re.compile(r"a?png|gif|jpe?g|webp|bmp|tga|tiff?|psd|svg|pvr|ase|asepri
 _SCALE = re.compile(r"@\d(?:\.\d+)?x\Z", re.IGNORECASE)
 # A side is 4 to 9999, because `walk_1x3` more likely gives a row and a column.
 _SIDE = r"(?:[1-9]\d{1,3}|[4-9])"
-_SIZE = rf"(?<!\d)({_SIDE}) ?[xX\u00d7] ?({_SIDE})(?!\d)"
-_SIZE_TAG = re.compile(rf"[ _.-]?[(\[]?{_SIZE}(?: ?px)?[)\]]?")
+_SIZE = rf"{_SIDE} ?[xX\u00d7] ?{_SIDE}(?!\d)"
+_SIZE_TAG = re.compile(rf"[ _.-]?[(\[]?(?<!\d)({_SIZE})(?: ?px)?[)\]]?")
 # As GIMP and tools that split a GIF put it into names.
 _DURATION = r"\d++(?:\.\d++s| ?ms|(?<=delay-\d)s)(?![A-Za-z])"
-_NUMERAL = re.compile(rf"(?=\d)(?:{_SIZE}|{_DURATION}|(?P<number>\d++))")
+# The first choice only saves time: it takes a number that can be neither a size nor a duration.
+_NUMERAL = re.compile(rf"(\d++(?![ .ms\u00d7xX])|(?=\d)(?:{_SIZE}|{_DURATION}|\d++))")
 # What file managers add: ` - Copy` in any language, ` copy 2`, or ` (2)` after a number.
 _COPY = re.compile(r"(?<=\d) - \D| (?:- )?[Cc]opy\b|(?<=\d) \(\d++\)\Z")
 _WORD = re.compile(r"[ _.-]([^\W\d_]{3,})")
@@ -43,25 +44,33 @@ def size_tag(name: str) -> SizeTag | None:
         return None
     tag = tags[-1]
     before, after = name[: tag.start()], name[tag.end() :]
-    return SizeTag((int(tag[1]), int(tag[2])), before + after if before else after.lstrip(" _-"))
+    width, height = map(int, re.findall(r"\d+", tag[1]))
+    return SizeTag((width, height), before + after if before else after.lstrip(" _-"))
 
 
-class _Cut(NamedTuple):
-    """A name, cut at one of its numbers."""
-
-    head: str
-    number: str
-    tail: str
-
-    @property
-    def start(self) -> str:
-        return self.head + self.number
+_Pieces = tuple[str, ...]
+"""A name as text and numerals by turns: `("fox", "1", "_walk", "2", "")`."""
 
 
-class _Name(NamedTuple):
-    written: str
-    cuts: list[_Cut]
-    """At each number that might count frames."""
+class _Family(NamedTuple):
+    """Names that differ only in their numerals."""
+
+    names: list[str]
+    pieces: list[_Pieces]
+    columns: list[int]
+    """The pieces that might count frames: numbers, but not sizes or durations."""
+
+    def starts(self, column: int) -> set[_Pieces]:
+        return {each[: column + 1] for each in self.pieces}
+
+    def is_told_apart_by(self, column: int) -> bool:
+        return len(self.starts(column)) == len(self.names)
+
+    def ends_a_word(self, column: int) -> bool:
+        return self.pieces[0][column - 1][-1:].isalpha()
+
+    def tail(self, column: int) -> str:
+        return "".join(self.pieces[0][column + 1 :])
 
 
 def numbered_animations(
@@ -88,28 +97,31 @@ def numbered_groups(
     warn = warn or (lambda _: None)
     bare = {name: _undecorated(name) for name in names}
     copies = set() if digits else _copies(bare, warn)
-    families = [(each, _frame_number(each, warn)) for each in _families(bare, digits)]
+    families = [(each, _frame_column(each, warn)) for each in _families(bare, digits)]
     # The `fox1` of `fox1_walk2`: its number says which fox, so it counts no frames in `fox1_jump`.
     subjects = {
-        cut.start
-        for family, index in families
-        for name in family
-        if name.written not in copies
-        for cut in name.cuts[:index]
+        start
+        for family, counter in families
+        for column in family.columns
+        if column < counter and family.names[0] not in copies
+        for start in family.starts(column)
     }
     runs: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
-    for family, index in families:
-        cuts = [name.cuts[index] for name in family]
-        if cuts[0].tail and any(cut.start in subjects for cut in cuts):
-            for name in family:
-                runs[bare[name.written], ""].append((0, name.written))
+    for family, column in families:
+        tail = family.tail(column)
+        if tail and not digits and not subjects.isdisjoint(family.starts(column)):
+            for name in family.names:
+                runs[bare[name], ""].append((0, name))
             continue
-        _warn_of_poses(family, index, warn)
+        _warn_of_poses(family, column, warn)
         # What follows the number, such as each frame's delay, matters only if numbers repeat.
-        ignores_tails = _tells_apart(family, index)
-        for name, cut in zip(family, cuts, strict=True):
-            key = cut.head.rstrip(_SEPARATORS) or unnamed, (cuts[0] if ignores_tails else cut).tail
-            runs[key].append((int(cut.number), name.written))
+        has_own_tails = tail and not family.is_told_apart_by(column)
+        length = digits or _MOST_DIGITS
+        for name, pieces in zip(family.names, family.pieces, strict=True):
+            number = pieces[column]
+            head = ("".join(pieces[:column]) + number[:-length]).rstrip(_SEPARATORS)
+            tail = "".join(pieces[column + 1 :]) if has_own_tails else tail
+            runs[head or unnamed, tail].append((int(number[-length:]), name))
 
     heads, groups = Counter(head for head, _ in runs), {}
     for (head, tail), run in runs.items():
@@ -130,11 +142,12 @@ def _undecorated(name: str) -> str:
 
 def _copies(bare: Mapping[str, str], warn: Warn) -> set[str]:
     """The names that are another's with a mark such as ` - Copy (2)`, which gives no order."""
-    written = {each: name for name, each in bare.items()}
+    marks = {name: _COPY.search(each) for name, each in bare.items() if " " in each}
+    written = {each: name for name, each in bare.items()} if marks else {}
     originals = {
-        name: written[each[: mark.start()]]
-        for name, each in bare.items()
-        if " " in each and (mark := _COPY.search(each)) and each[: mark.start()] in written
+        name: original
+        for name, mark in marks.items()
+        if mark and (original := written.get(bare[name][: mark.start()]))
     }
     if copy := next((name for name in originals if _NUMERAL.search(bare[name])), None):
         warn(
@@ -144,64 +157,59 @@ def _copies(bare: Mapping[str, str], warn: Warn) -> set[str]:
     return set(originals)
 
 
-def _families(bare: Mapping[str, str], digits: int | None) -> Iterable[list[_Name]]:
-    """The numbered names, sorted into lists of those that differ only in their numerals."""
-    families: dict[tuple[str, int], list[_Name]] = defaultdict(list)
+def _families(bare: Mapping[str, str], digits: int | None) -> list[_Family]:
+    families: dict[object, _Family] = {}
     for name, text in bare.items():
-        cuts = []
-        numbers = [each.span() for each in _NUMERAL.finditer(text) if each["number"]]
-        for start, end in numbers[-1 if digits else -_MOST_NUMBERS :]:
-            first = max(start, end - (digits or _MOST_DIGITS))
-            cuts.append(_Cut(text[:first], text[first:end], text[end:]))
-        if cuts and not cuts[-1].head.endswith("~"):  # ~ marks a repeated name.
-            families[_NUMERAL.sub("0", text), len(cuts)].append(_Name(name, cuts))
-    return families.values()
+        pieces = tuple(_NUMERAL.split(text))
+        numerals = pieces[1::2]
+        shape = pieces[::2], "".join(numerals).isdecimal() or tuple(map(str.isdecimal, numerals))
+        if (family := families.get(shape)) is None:
+            columns = [i for i in range(1, len(pieces), 2) if pieces[i].isdecimal()]
+            family = families[shape] = _Family([], [], columns[-1 if digits else -_MOST_NUMBERS :])
+        family.names.append(name)
+        family.pieces.append(pieces)
+    return [
+        each
+        for each in families.values()
+        # `~7` marks a repeated name.
+        if each.columns and not each.pieces[0][each.columns[-1] - 1].endswith("~")
+    ]
 
 
-def _frame_number(family: Sequence[_Name], warn: Warn) -> int:
-    """Which of their numbers counts the frames: the last that is needed to tell the names apart."""
-    last = len(family[0].cuts) - 1
-    varying = [i for i in range(last + 1) if len({name.cuts[i].number for name in family}) > 1]
-    if not last or not varying:
+def _frame_column(family: _Family, warn: Warn) -> int:
+    """Which number counts the frames: the last that is needed to tell the names apart."""
+    last, count = family.columns[-1], len(family.names)
+    varying = [i for i in family.columns if len({each[i] for each in family.pieces}) > 1]
+    if len(family.columns) == 1 or not varying:
         return last
-    index = next((i for i in varying if _tells_apart(family, i)), varying[-1])
-    ends = [name.cuts[last] for name in family]
-    numbers = {int(cut.number) for cut in ends}
-    is_padded = all(cut.number.startswith("0") and cut.number != "0" for cut in ends)
-    if index == last:
-        is_sure = is_padded or 3 * len({cut.head for cut in ends}) <= 2 * len(family)
-    elif ends[0].tail or (max(numbers) > 1 and len(numbers) < len(family)):
+    column = next(filter(family.is_told_apart_by, varying[:-1]), varying[-1])
+    endings = {each[last] for each in family.pieces}
+    is_padded = all(each.startswith("0") and each != "0" for each in endings)
+    are_firsts = all(each.lstrip("0") in ("", "1") for each in endings)
+    if column == last:
+        # In doubt if nearly every animation would have one frame.
+        is_sure = is_padded or 3 * len(family.starts(last - 1)) <= 2 * count
+    elif family.tail(last) or not (are_firsts or len(endings) == count):
         is_sure = True
     else:
         # The last number might count frames too, of animations that have one frame each.
-        is_sure = is_padded and max(numbers) <= 1
-        if is_sure or _ends_a_word(family[0].cuts[index]):
-            index = last
+        is_sure = is_padded and are_firsts
+        column = last if is_sure or family.ends_a_word(column) else column
     if not is_sure:
-        which = "the last" if index == last else quoted(family[0].cuts[index].number)
         warn(
-            f"it is not clear which number counts the frames in"
-            f" {_both(family[0].written, family[1].written)}; {which} is taken{_ADVICE}"
+            f"it is not clear which number counts the frames in {_both(*family.names[:2])};"
+            f" {'the last' if column == last else family.pieces[0][column]} is taken{_ADVICE}"
         )
-    return index
+    return column
 
 
-def _tells_apart(family: Sequence[_Name], index: int) -> bool:
-    return len({name.cuts[index].start for name in family}) == len(family)
-
-
-def _ends_a_word(cut: _Cut) -> bool:
-    return cut.head[-1:].isalpha()
-
-
-def _warn_of_poses(family: Sequence[_Name], index: int, warn: Warn) -> None:
+def _warn_of_poses(family: _Family, column: int, warn: Warn) -> None:
     """`p1_jump` and `p2_jump` may be two players, though `walk1_left` is surely a frame."""
-    cut = family[0].cuts[index]
-    word = _WORD.fullmatch(cut.tail) if len(family) > 1 and _ends_a_word(cut) else None
-    if word and not _DIRECTION.match(word[1]):
+    word = _WORD.fullmatch(family.tail(column))
+    if word and family.names[1:] and family.ends_a_word(column) and not _DIRECTION.match(word[1]):
         warn(
-            f"{_both(family[0].written, family[1].written)} are taken for frames of one"
-            f" animation, but may be two characters{_ADVICE}"
+            f"{_both(*family.names[:2])} are taken for frames of one animation,"
+            f" but may be two characters{_ADVICE}"
         )
 
 
