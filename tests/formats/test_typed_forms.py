@@ -34,7 +34,9 @@ def text_samples(samples, format):
 def load_edited(sources, edit, encoding="utf-8"):
     path = sources[-1]
     before = path.read_bytes()
-    path.write_bytes(edit(before.decode()).encode(encoding))
+    after = edit(before.decode()).encode(encoding)
+    assert after != before, "the edit changed nothing, so this case would test nothing"
+    path.write_bytes(after)
     try:
         return flipsheet.load(*sources)
     finally:
@@ -61,7 +63,6 @@ EDITS = {
     "keys in capitals": lambda text: _KEY.sub(
         lambda key: key[0] if key[0] in _NAMES else key[0].upper(), text
     ),
-    "tags in capitals": lambda text: re.sub(r"</?\w+", lambda tag: tag[0].upper(), text),
     "no-break spaces": lambda text: outside_quotes(text, " ", "\xa0"),
     "a zero-width space first": lambda text: "\u200b" + text,
     "whole numbers with a point": lambda text: _WHOLE_NUMBER.sub(r"\g<0>.0", text),
@@ -73,6 +74,15 @@ EDITS = {
 def test_a_typed_form_gives_the_clean_result(samples, format, edit):
     for sources in text_samples(samples, format):
         assert result(load_edited(sources, EDITS[edit])) == result(flipsheet.load(*sources))
+
+
+@pytest.mark.parametrize("format", ["cocos2d", "sparrow", "tiled"])
+def test_xml_tags_may_be_in_capitals(samples, format):
+    def edit(text):
+        return re.sub(r"</?\w+", lambda tag: tag[0].upper(), text)
+
+    sources = samples[format][0]
+    assert result(load_edited(sources, edit)) == result(flipsheet.load(*sources))
 
 
 @pytest.mark.parametrize("format", ["flipsheet", "dabsic", "lapin-ini", "sfml", "libgdx"])
