@@ -79,18 +79,18 @@ def test_a_fault_is_refused_at_its_line(folder, old, new, line, said):
     assert refusal.value.diagnostic.line == line
 
 
-_TEXT = st.text(st.characters(categories=["L", "N", "P", "Zs"], exclude_characters="&"), max_size=4)
+_TEXT = st.text(st.characters(categories=["L", "N", "P", "Zs"]), max_size=4)
 _VALUES = st.recursive(
     _TEXT | st.booleans() | st.integers(-(2**62), 2**62) | st.floats(-1e9, 1e9),
     lambda values: st.lists(values, max_size=3) | st.dictionaries(_TEXT, values, max_size=3),
 )
 
 
-@given(_VALUES, st.sampled_from(["", "<!-- not tidy -->"]))
-def test_any_value_reads_as_plistlib_wrote_it(folder, value, comment):
+@given(_VALUES)
+def test_any_value_reads_as_plistlib_wrote_it(folder, value):
     root = plistlib.loads(LIST.encode())
     root["animations"]["marché"]["frames"][0]["notification"] = {"value": value}
-    text = plistlib.dumps(root).decode().replace("<dict>", "<dict>" + comment, 1)
+    text = plistlib.dumps(root).decode()
     (step,) = flipsheet.loads(text, base=folder).animations["marché"].cycle
     assert step.marks[0].data == {"value": value}
 

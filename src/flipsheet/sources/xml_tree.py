@@ -64,7 +64,16 @@ class XmlDocument:
         except (ParseError, ValueError):
             file.spend(limits.CONTAINERS, text.count("&"))
             self._text = _mend(self._text, root[1] if root else "")
-            self.root = self._parse_mended()
+            self.root = self._parse()
+
+    @cached_property
+    def root(self) -> Element:
+        return self._parse()
+
+    def release(self) -> None:
+        """Free the elements, which are large. If a message needs them, they are parsed again."""
+        del self.root
+        vars(self).pop("_lines", None)
 
     def line(self, element: Element) -> int | None:
         return self._lines.get(element)
@@ -74,7 +83,7 @@ class XmlDocument:
         tree = Tree(self._file.report, lambda _: (self._file.path, self.line(element)))
         return Node(tree, element.attrib, tree.root({}), element.tag, animation)
 
-    def _parse_mended(self) -> Element:
+    def _parse(self) -> Element:
         try:
             return fromstring(self._text)
         except ParseError as error:

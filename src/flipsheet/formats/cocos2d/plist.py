@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from flipsheet.formats.cocos2d.tidy_xml import parse_tidy_xml
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
@@ -57,7 +56,8 @@ class _XmlPlist:
         self._entries: dict[Element, dict[str, tuple[Element, Element]]] = {}
 
     def root(self) -> Node:
-        value = parse_tidy_xml(self._source.text) or self._value(self._top, 0)
+        value = self._value(self._top, 0)
+        self._source.xml.release()
         return Tree(self._source.report, self._locate).root(value)
 
     @property
@@ -92,7 +92,11 @@ class _XmlPlist:
         table: dict[str, Any] = {}
         key = None
         for child in element:
-            if child.tag.lower() == "key":
+            tag = child.tag
+            if tag == "string" and key is not None:  # Most values are, and a call costs time.
+                table[key.text or ""] = child.text or ""
+                key = None
+            elif tag == "key" or tag.lower() == "key":
                 if key is not None:
                     self._warn_of_lone_key(key)
                 key = child
