@@ -32,7 +32,7 @@ class TestConvert:
 
     def test_replaces_files_only_with_force(self, tmp_path):
         write(tmp_path / "hero.toml", WITH_EVENT)
-        (tmp_path / "new.png").write_text("mine")
+        (tmp_path / "new.dab").write_text("mine")
         before = tree(tmp_path)
         result = run("convert", "hero.toml", "-o", "new.dab", cwd=tmp_path)
         assert (result.returncode, "--force" in result.stderr, tree(tmp_path)) == (1, True, before)

@@ -82,7 +82,7 @@ def pack(
 
 def _refuse_earlier_pages(sheet: Sheet, output: Path, format: str) -> None:
     """An atlas written among its frames would, on the next run, be packed as one more frame."""
-    page = re.compile(rf"{re.escape(output.stem)}(-{format})?(-\d+)?\.png")
+    page = re.compile(rf"{re.escape(output.stem)}(-{format}(_\d+)?)?(-\d+)?\.png")
     for path in map(Path, sheet.files if exists(output) else ()):
         is_page = page.fullmatch(path.name) and realpath(path.parent) == realpath(output.parent)
         if is_page and any(name.rpartition("/")[2] == path.name for name in sheet.frames):

@@ -11,7 +11,8 @@ import typer
 from flipsheet.cli import options
 from flipsheet.cli.console import print_problems, say
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
-from flipsheet.saving.output import Inputs, write_files
+from flipsheet.saving.inputs import Inputs
+from flipsheet.saving.single import write_page
 from flipsheet.sources.options import Options
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ def _write(catalog: "Catalog", output: Path, source: Path) -> None:
         print_problems(*subject.problems)
     if catalog.editions:
         inputs = Inputs(path for subject in subjects for path in subject.files)
-        write_files(output.parent, {output.name: single_file(catalog)}, inputs)
+        write_page(output, single_file(catalog), inputs)
         say(f"Wrote {output}")
     if any(subject.problems.errors for subject in subjects):
         raise typer.Exit(1)

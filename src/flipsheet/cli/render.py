@@ -10,7 +10,8 @@ from flipsheet.cli import options
 from flipsheet.cli.console import say, working
 from flipsheet.images.animated import SUFFIXES
 from flipsheet.saving import rendering
-from flipsheet.saving.output import Inputs, write_files
+from flipsheet.saving.inputs import Inputs
+from flipsheet.saving.single import write_picture
 from flipsheet.sources.options import Options
 
 
@@ -38,6 +39,9 @@ def render(
     loop: Annotated[
         bool | None, typer.Option("--loop/--once", help="Default: as the animation does.")
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace OUT even if another sheet uses it.")
+    ] = False,
     *,
     loading: Options,
 ) -> None:
@@ -52,7 +56,7 @@ def render(
     sheet = options.load_aloud(sources, loading)
     with working("Rendering"):
         data = rendering.render(sheet, animation, suffix, scale=scale, background=color, loop=loop)
-    write_files(output.parent, {output.name: data}, Inputs.of(sheet))
+    write_picture(output, data, Inputs.of(sheet), force=force)
     say(f"Wrote {output}")
 
 

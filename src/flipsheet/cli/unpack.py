@@ -9,7 +9,8 @@ from flipsheet.cli import options
 from flipsheet.cli.console import counted, print_problems, progress, say
 from flipsheet.images import frame_image
 from flipsheet.images.png import png_bytes
-from flipsheet.saving.output import Inputs, write_files
+from flipsheet.saving.inputs import Inputs
+from flipsheet.saving.output import write_files
 from flipsheet.saving.unpacking import file_names
 from flipsheet.sources.options import Options
 
@@ -29,9 +30,11 @@ def unpack(
     Example: flipsheet unpack atlas.plist -o frames
     """
     sheet = options.load_aloud(sources, loading)
-    names, renamings = file_names(sheet.frames, output)
     frames = progress(sheet.frames.items(), len(sheet.frames), "Unpacking")
-    files = {names[name]: png_bytes(frame_image(frame)) for name, frame in frames}
-    write_files(output, files, Inputs.of(sheet), replace=force)
+    pictures = {name: png_bytes(frame_image(frame)) for name, frame in frames}
+    inputs = Inputs.of(sheet)
+    names, renamings = file_names(pictures, output, inputs)
+    files = {names[name]: data for name, data in pictures.items()}
+    write_files(output, files, inputs, replace=force)
     print_problems(warnings=renamings)
     say(f"Wrote {counted(len(files), 'frame')} to {output}")

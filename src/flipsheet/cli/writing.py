@@ -5,7 +5,7 @@ from typing import Any
 
 from flipsheet.cli.console import counted, print_problems, say, working
 from flipsheet.model.sheet import Sheet
-from flipsheet.saving.output import Inputs, holds, write_files
+from flipsheet.saving.inputs import Inputs
 from flipsheet.saving.save import prepare
 
 
@@ -14,14 +14,13 @@ def write_aloud(sheet: Sheet, path: Path, format: str, *, force: bool, **setting
     inputs = Inputs.of(sheet)
     with working(f"Writing {counted(len(sheet.frames), 'frame')}"):
         output = prepare(sheet, path, format, inputs, **settings)
-        # An image that is there already, from another format's run, is in nobody's way.
-        files = {
-            n: data
-            for n, data in output.files.items()
-            if n == path.name or not holds(path.parent / n, data)
-        }
-        write_files(path.parent, files, inputs, replace=force)
-    print_problems(warnings=output.losses)
+        output.write(inputs, replace=force)
+    print_problems(warnings=output.losses + output.renamings)
     others = [name for name in output.files if name != path.name]
-    beside = ", ".join(others) if len(others) <= 4 else counted(len(others), "other file")
-    say(f"Wrote {path} ({format})" + f", with {beside}" * bool(others))
+    say(f"Wrote {path} ({format})" + f", with {_listed(others)}" * bool(others))
+    if output.left_over:
+        say(f"Removed {_listed(output.left_over)}, which it no longer uses")
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names) if len(names) <= 4 else counted(len(names), "other file")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from flipsheet.images.gif import encode_gif
 from flipsheet.model.diagnostics import FlipsheetError, quoted
@@ -24,14 +25,16 @@ class _Container(NamedTuple):
     longest_side: int
 
 
-# Browsers stretch a GIF delay under 20 ms to 100 ms, so such frames must make way for others.
+# Browsers stretch a frame of 10 ms or less to 100 ms, so such frames must make way for others.
 _CONTAINERS = {
     ".gif": _Container("GIF", 10, 20, 655_350, 65_535),
-    ".png": _Container("PNG", 1, 1, 65_535, 2**31 - 1),
-    ".apng": _Container("PNG", 1, 1, 65_535, 2**31 - 1),
-    ".webp": _Container("WEBP", 1, 1, 16_777_215, 16_383),
+    ".png": _Container("PNG", 1, 11, 65_535, 2**31 - 1),
+    ".apng": _Container("PNG", 1, 11, 65_535, 2**31 - 1),
+    ".webp": _Container("WEBP", 1, 11, 16_777_215, 16_383),
 }
 SUFFIXES = tuple(_CONTAINERS)
+SIGNATURE = b"Software\0flipsheet render"
+"""Near the start of each PNG, which could not otherwise be told from an artist's frame."""
 
 
 def encode(stills: Sequence[Still], suffix: str, *, endless: bool) -> bytes:
@@ -49,6 +52,8 @@ def encode(stills: Sequence[Still], suffix: str, *, endless: bool) -> bytes:
     if container.name == "GIF":
         return encode_gif(pictures, durations, endless=endless)
     webp: dict[str, Any] = {"lossless": True, "background": (0, 0, 0, 0), "kmax": 1}
+    signed = PngInfo()
+    signed.add(b"tEXt", SIGNATURE)
     buffer = io.BytesIO()
     pictures[0].save(
         buffer,
@@ -57,7 +62,7 @@ def encode(stills: Sequence[Still], suffix: str, *, endless: bool) -> bytes:
         append_images=pictures[1:],
         duration=durations if len(durations) > 1 else durations[0],
         loop=0 if endless else 1,
-        **webp if container.name == "WEBP" else {},
+        **webp if container.name == "WEBP" else {"pnginfo": signed},
     )
     return buffer.getvalue()
 

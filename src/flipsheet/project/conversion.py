@@ -2,8 +2,8 @@
 
 import logging
 import signal
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
@@ -15,9 +15,11 @@ from flipsheet.formats.table import format_named
 from flipsheet.loading.load import load_with
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.project.checking import Problems
+from flipsheet.project.record import Record
 from flipsheet.project.survey import Found, files_under
-from flipsheet.saving.output import Inputs, write_files
-from flipsheet.saving.save import prepare
+from flipsheet.saving.inputs import Inputs
+from flipsheet.saving.lookup import folded
+from flipsheet.saving.save import Output, prepare
 from flipsheet.sources.options import Options
 
 
@@ -27,7 +29,7 @@ class Job(NamedTuple):
 
 
 class _Result(NamedTuple):
-    files: dict[str, bytes]
+    output: Output | None
     inputs: tuple[str, ...]
     problems: Problems
 
@@ -41,58 +43,95 @@ class TreeConversion:
     settings: dict[str, Any]
 
     def plan(self, sheets: list[Found]) -> list[Job]:
-        """Mirror the tree. `hero.dab` and `hero.ini` become `hero-dab` and `hero-ini`."""
+        """Mirror the tree, without what an earlier run wrote into it."""
+        record = self._record()
+        sheets = [sheet for sheet in sheets if not record.lists(sheet.path)]
+        # A sheet that lies where another is to go is a result too, or else makes that one fail.
         suffix = format_named(self.format).suffixes[0]
-        sheets = [sheet for sheet in sheets if not self._is_earlier_output(sheet.path)]
-        if realpath(self.output) == realpath(self.folder):  # Nor is what a run left beside them.
-            targets = {s.path.with_suffix(suffix) for s in sheets if s.path.suffix != suffix}
-            sheets = [sheet for sheet in sheets if sheet.path not in targets]
-        stems = Counter(str(sheet.path.with_suffix("")).casefold() for sheet in sheets)
-        jobs = []
-        for sheet in sheets:
-            path = self.output / sheet.path.relative_to(self.folder)
-            shared = stems[str(sheet.path.with_suffix("")).casefold()] > 1
-            stem = f"{path.stem}-{path.suffix[1:] or 'frames'}" if shared else path.stem
-            jobs.append(Job(sheet, path.with_name(stem + suffix)))
-        return jobs
+        targets = {
+            realpath(target)
+            for job in self._jobs(sheets)
+            for target in (job.path, self._mirrored(job.sheet.path).with_suffix(suffix))
+            if realpath(target) != realpath(job.sheet.path)
+        }
+        return self._jobs([sheet for sheet in sheets if realpath(sheet.path) not in targets])
 
     def run(self, jobs: list[Job], *, force: bool) -> Iterator[Problems]:
         """Each job's problems, in order, once it is written or has failed."""
-        # One sheet's output must not replace another's input, or output.
-        tree = (path for path in files_under(self.folder) if not self._is_earlier_output(path))
-        inputs, written = Inputs(map(str, tree)), set[Path]()
+        record = self._record()
+        tree = Inputs(path for path in files_under(self.folder) if not record.is_unchanged(path))
+        definitions: dict[Path, set[str]] = defaultdict(set)
+        for job in jobs:
+            definitions[job.path.parent].add(folded(job.path.name))
+        touched: set[str] = set()
         # Not forked: the progress bar runs a thread.
         workers = ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=_start_worker)
         try:
             for job, result in zip(jobs, workers.map(self._convert, jobs), strict=True):
-                paths = {job.path.parent / name for name in result.files}
+                output, read, problems = result
+                tree.add(read)
+                # A worker knows only its own sheet, and saw the folder before the others' writing.
+                reserved = definitions[job.path.parent]
+                if any(
+                    folded(path) in touched or folded(path.name) in reserved or path in tree
+                    for path in _companions(output)
+                ):
+                    output, _, problems = self._convert(job, tree, reserved)
                 try:
-                    if clash := paths & written:
-                        message = "another sheet was written to this name"
-                        raise FlipsheetError(Diagnostic(message, str(min(clash))))
-                    if result.files:
-                        inputs.add(result.inputs)
-                        write_files(job.path.parent, result.files, inputs, replace=force)
+                    if output:
+                        if folded(job.path) in touched:
+                            message = "another sheet was written to this name"
+                            raise FlipsheetError(Diagnostic(message, str(job.path)))
+                        output.write(tree, replace=force)
+                        touched.update(map(folded, [job.path, *_companions(output)]))
+                        record.add(output)
                 except FlipsheetError as error:
-                    yield Problems(error.errors, ())
-                else:
-                    written |= paths
-                    yield result.problems
+                    problems = Problems(error.errors, ())
+                yield problems
         finally:
             workers.shutdown(cancel_futures=True)
+            record.save()
 
-    def _convert(self, job: Job) -> _Result:
+    def _jobs(self, sheets: list[Found]) -> list[Job]:
+        """`hero.dab` and `hero.ini` become `hero-dab` and `hero-ini`."""
+        suffix = format_named(self.format).suffixes[0]
+        stems = Counter(folded(sheet.path.with_suffix("")) for sheet in sheets)
+        jobs = []
+        for sheet in sheets:
+            path = self._mirrored(sheet.path)
+            shared = stems[folded(sheet.path.with_suffix(""))] > 1
+            stem = f"{path.stem}-{path.suffix[1:] or 'frames'}" if shared else path.stem
+            jobs.append(Job(sheet, path.with_name(stem + suffix)))
+        return jobs
+
+    def _mirrored(self, path: Path) -> Path:
+        return self.output / path.relative_to(self.folder)
+
+    def _convert(
+        self, job: Job, tree: Inputs | None = None, reserved: Collection[str] = ()
+    ) -> _Result:
         try:
             sheet = load_with(job.sheet.sources, self.loading)
-            output = prepare(sheet, job.path, self.format, Inputs.of(sheet), **self.settings)
+            inputs = tree or Inputs.of(sheet)
+            output = prepare(
+                sheet, job.path, self.format, inputs, reserved=reserved, **self.settings
+            )
         except FlipsheetError as error:
-            return _Result({}, (), Problems(error.errors, error.warnings))
-        return _Result(output.files, sheet.files, Problems((), [*sheet.warnings, *output.losses]))
+            return _Result(None, (), Problems(error.errors, error.warnings))
+        warnings = [*sheet.warnings, *output.losses, *output.renamings]
+        return _Result(output, sheet.files, Problems((), warnings))
 
-    def _is_earlier_output(self, path: Path) -> bool:
-        output = Path(realpath(self.output))
-        is_apart = not Path(realpath(self.folder)).is_relative_to(output)
-        return is_apart and Path(realpath(path)).is_relative_to(output)
+    def _record(self) -> Record:
+        is_inside = Path(realpath(self.folder)) in Path(realpath(self.output)).parents
+        return Record(self.output if is_inside else None)
+
+
+def _companions(output: Output | None) -> list[Path]:
+    """Those that it writes, shares or removes."""
+    if output is None:
+        return []
+    names = (*output.files, *output.left_over)
+    return [output.path.with_name(name) for name in names if name != output.path.name]
 
 
 def _start_worker() -> None:

@@ -12,6 +12,7 @@ from typing import Any
 from flipsheet.formats.aseprite_json.annotations import layers_of, report_misfits, slices_of
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.timing import Run, unrolled, whole_milliseconds, without_instants
 from flipsheet.model.animation import Animation, Step, way_there
 
@@ -27,7 +28,7 @@ def write(export: Export) -> None:
             *("frame pivots", "step pivots", "unused frames", "initial"),
         },
     )
-    sheet, pages = export.place_frames(one_page=True)
+    sheet, pages = place_frames(export, one_page=True)
     if not pages:
         raise export.error("there are no frames to write")
     order = {name: index for index, name in enumerate(sheet.frames)}

@@ -11,6 +11,7 @@ from flipsheet.formats.cocos2d.animations import NOTIFICATION
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
 from flipsheet.formats.writing.names import animation_names, frame_names
+from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.standalone import free_name
 from flipsheet.formats.writing.timing import unrolled
 from flipsheet.model.animation import Animation, Step
@@ -34,29 +35,30 @@ def write(export: Export) -> None:
             *("frame pivots", "step pivots", "unused frames"),
         },
     )
-    sheet, pages = export.place_frames(rotations=[90])
+    sheet, pages = place_frames(export, rotations=[90])
     frames, step_names = _frames_with_step_pivots(sheet, frame_names(export, _spell))
     atlases = [_atlas(frames, page, size) for page, size in pages.items()]
     if len(atlases) == 1 and not sheet.animations:
-        _add_plist(export, export.name, atlases[0])
+        export.files[export.name] = _plist(atlases[0])
         return
 
     tails = [""] if len(atlases) == 1 else [f"-{number}" for number in range(len(atlases))]
-    files = [f"{export.stem}-frames{tail}.plist" for tail in tails]
-    for file, atlas in zip(files, atlases, strict=True):
-        _add_plist(export, file, atlas)
+    files = [
+        export.add_companion(f"-frames{tail}.plist", _plist(atlas))
+        for tail, atlas in zip(tails, atlases, strict=True)
+    ]
     names = animation_names(export, _spell)
     # The first animation is the initial one.
     ordered = sorted(sheet.animations.values(), key=lambda each: each.name != sheet.initial)
     animations = {names[each.name]: _animation(export, each, step_names) for each in ordered}
     properties = {"format": 2, "spritesheets": list(map(_spell, files))}
-    _add_plist(export, export.name, {"animations": animations, "properties": properties})
+    export.files[export.name] = _plist({"animations": animations, "properties": properties})
 
 
-def _add_plist(export: Export, name: str, root: _Table) -> None:
+def _plist(root: _Table) -> bytes:
     import plistlib  # Few programs need it.
 
-    export.files[name] = plistlib.dumps(root, sort_keys=False)
+    return plistlib.dumps(root, sort_keys=False)
 
 
 def _spell(name: str) -> str:

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from flipsheet.formats.writing.export import Export, shift_to
+from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
 from flipsheet.formats.writing.names import animation_names
+from flipsheet.formats.writing.pages import place_frames
+from flipsheet.formats.writing.rows import shift_to
 from flipsheet.formats.writing.timing import (
     Run,
     common_beat,
@@ -67,7 +69,7 @@ def write(export: Export) -> None:
     if not export.name.lower().endswith(".tres"):
         raise export.error("Godot reads a SpriteFrames only from a file whose name ends in .tres")
     dialect = _DIALECTS[export.godot_version]
-    sheet = export.place_frames().sheet
+    sheet = place_frames(export).sheet
     runs = _runs(export, sheet)
     pivot = _common_pivot(export, [step for run in runs.values() for step in run.steps])
     names = animation_names(export, _spell)

@@ -8,9 +8,10 @@ from typing import TypeAlias
 from unicodedata import combining, normalize
 
 from flipsheet.formats.lapin.clips import Clip, clips_of, parts_of
-from flipsheet.formats.writing.export import Export, Rows, shift_to
+from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
 from flipsheet.formats.writing.names import animation_names
+from flipsheet.formats.writing.rows import Rows, place_rows, shift_to
 from flipsheet.formats.writing.standalone import free_name
 from flipsheet.model.animation import Step
 from flipsheet.model.frame import Box, Point
@@ -37,7 +38,7 @@ def describe(export: Export, spell: Callable[[str], str]) -> Fields:
     )
     names = animation_names(export, spell)
     clips = _clips(export, names)
-    rows = export.place_rows([clip.cells for clip in clips], one_size=True)
+    rows = place_rows(export, [clip.cells for clip in clips], one_size=True)
     frequencies = [_frequency(clip.beat.ticks) for clip in clips]
     ((usual_frequency, _),) = Counter(frequencies).most_common(1)
     groups: dict[_Group, int] = {}

@@ -4,6 +4,7 @@ import re
 
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.sequences import frames_with_sequences
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame, Size
@@ -14,7 +15,7 @@ _INDEXED = re.compile(r"(.*\S)_0*([0-9]{1,9})")
 
 def write(export: Export) -> None:
     report_losses(export, kept={"timing", "unused frames"})
-    sheet, pages = export.place_frames(rotations=[270])
+    sheet, pages = place_frames(export, rotations=[270])
     frames = frames_with_sequences(export, sheet, _spell, "{}_{}")
     lines = []
     for page, size in pages.items():

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
 from flipsheet.formats.writing.names import animation_names
+from flipsheet.formats.writing.rows import place_rows
 from flipsheet.formats.writing.timing import (
     Run,
     bounced_steps,
@@ -30,10 +31,11 @@ def write(export: Export) -> None:
     animations = sorted(sheet.animations.values(), key=lambda each: each.name != sheet.initial)
     names = animation_names(export, _spell)
     rows = [_row(export, animation) for animation in animations]
-    image = export.place_rows([row.steps for row in rows], one_size=False)
+    image = place_rows(export, [row.steps for row in rows], one_size=False)
     if image.image != f"{export.stem}.png":
         raise export.error(
-            f"its image has to be {export.stem}.png, an input or this file; write elsewhere"
+            f"its image has to be {export.stem}.png, which is an input or another file's name;"
+            " write elsewhere"
         )
     blocks = []
     for animation, row, (x, y, width, height) in zip(

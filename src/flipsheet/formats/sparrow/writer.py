@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from flipsheet.formats.sparrow.pivots import symbol_of
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.sequences import frames_with_sequences
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame, Point
@@ -15,7 +16,7 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def write(export: Export) -> None:
     report_losses(export, kept={"timing", "frame pivots", "step pivots", "unused frames"})
-    sheet, (page,) = export.place_frames(rotations=[90], one_page=True)
+    sheet, (page,) = place_frames(export, rotations=[90], one_page=True)
     frames = frames_with_sequences(export, sheet, _spell, "{}_{:04}")
     has_pivots = any(any(frame.pivot) for frame in frames.values())
     _report_shared_pivots(export, frames)

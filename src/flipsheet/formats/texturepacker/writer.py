@@ -7,6 +7,7 @@ from typing import Any
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.losses import report_losses
 from flipsheet.formats.writing.names import animation_names, frame_names
+from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.timing import even_steps
 from flipsheet.model.frame import Frame, Point
 from flipsheet.model.sheet import Sheet
@@ -14,7 +15,7 @@ from flipsheet.model.sheet import Sheet
 
 def write(export: Export) -> None:
     report_losses(export, kept={"timing", "frame pivots", "step pivots", "unused frames"})
-    sheet, pages = export.place_frames(rotations=[90])
+    sheet, pages = place_frames(export, rotations=[90])
     names = frame_names(export, _spell)
     pivots = _pivots(sheet)
     has_anchors = any(map(any, pivots.values()))
@@ -33,7 +34,9 @@ def write(export: Export) -> None:
                 name,
             )
 
-    files = [export.name, *(f"{export.stem}-{number}.json" for number in range(1, len(pages)))]
+    # The pages name each other, so their names are needed before their text.
+    others = [export.name_companion(f"-{number}.json", None) for number in range(1, len(pages))]
+    files = [export.name, *others]
     for file, (page, (width, height)) in zip(files, pages.items(), strict=True):
         frames = {
             names[name]: _entry(frame, pivots[name] if has_anchors else None)

@@ -2,39 +2,16 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from flipsheet.model.animation import Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
-from flipsheet.model.frame import Point, Rect, Size, Texture
 from flipsheet.model.sheet import Sheet
 
 if TYPE_CHECKING:
+    from flipsheet.formats.writing.pages import Placed
     from flipsheet.images.atlas import Layout
-
-
-class Placed(NamedTuple):
-    """A sheet over the written images. A texture's `path` is its file name."""
-
-    sheet: Sheet
-    pages: dict[Texture, Size]
-
-
-class Rows(NamedTuple):
-    """One written image, with a row of equal cells, side by side, for each run of steps."""
-
-    image: str
-    pivot: Point
-    """Where every step's pivot lies in its cell."""
-    first_cells: list[Rect]
-
-
-def shift_to(pivot: Point, step: Step) -> tuple[int, int]:
-    """Where the step's canvas starts in a cell of `Rows`. Its boxes move by as much."""
-    return math.floor(pivot[0] - step.pivot[0]), math.floor(pivot[1] - step.pivot[1])
 
 
 @dataclass(slots=True)
@@ -46,10 +23,11 @@ class Export:
     name: str
     """The definition's file name."""
     format: str
+    name_companion: Callable[[str, bytes | None], str]
+    """The name for a file beside the definition, from the end of its usual name and its bytes."""
     godot_version: int = 4
     layout: Layout | None = None
     """Set when the frames are to be packed anew, whatever the format needs."""
-    would_replace_input: Callable[[str, bytes], bool] = lambda name, data: False
     files: dict[str, bytes] = field(default_factory=dict)
     losses: list[Diagnostic] = field(default_factory=list)
     original_names: dict[str, str] = field(default_factory=dict)
@@ -72,35 +50,13 @@ class Export:
     def error(self, message: str) -> FlipsheetError:
         return FlipsheetError(Diagnostic(message, self.name))
 
-    def place_frames(
-        self,
-        *,
-        rotations: Collection[int] = (),
-        one_page: bool = False,
-        as_is: bool = False,
-    ) -> Placed:
-        """Write the images for a format of trimmed atlas frames, keeping their layout if it can.
-
-        rotations: the stored turns, besides none, that the format can express.
-        one_page: the format names a single image.
-        as_is: the format can express every Frame and Texture, so no image is altered. Otherwise
-            images are plain PNG, with colour key and premultiplied alpha worked in, and each frame
-            has pixels, no mesh, and lies within both its image and its canvas.
-        """
-        from flipsheet.formats.writing.pages import place_frames
-
-        return place_frames(self, (0, *rotations), one_page=one_page, as_is=as_is)
-
-    def place_rows(self, runs: Sequence[Sequence[Step]], *, one_size: bool) -> Rows:
-        """Write the image for a format of rows. With `one_size`, all rows' cells are equal."""
-        from flipsheet.formats.writing.rows import place_rows
-
-        return place_rows(self, runs, one_size)
-
-    def add_image(self, tail: str, data: bytes) -> str:
-        """Add an image named after the definition, and return that name."""
-        name = self.stem + tail
-        if name == self.name or self.would_replace_input(name, data):
-            name = f"{self.stem}-{self.format}{tail}"
+    def add_companion(self, tail: str, data: bytes) -> str:
+        """Add a file whose usual name is the definition's stem and `tail`. Returns its name."""
+        name = self.name_companion(tail, data)
         self.files[name] = data
         return name
+
+    def place_frames(self, *, as_is: bool) -> Placed:
+        from flipsheet.formats.writing.pages import place_frames
+
+        return place_frames(self, as_is=as_is)

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
-from flipsheet.formats.writing.export import Export, Placed
+from flipsheet.formats.writing.export import Export
 from flipsheet.images import frame_image
 from flipsheet.images.atlas import Layout, build_atlas
 from flipsheet.images.decoding import texture_image
 from flipsheet.images.png import PNG_SIGNATURE, png_bytes
-from flipsheet.model.frame import Frame, Texture
+from flipsheet.model.frame import Frame, Size, Texture
 from flipsheet.model.sheet import Sheet, textures_of, with_frames
 
 # More images than this are loose frames, which an atlas is there to gather.
@@ -16,16 +17,32 @@ _MOST_PAGES_KEPT = 8
 _LARGEST_PAGE = 16_384
 
 
+class Placed(NamedTuple):
+    """A sheet over the written images. A texture's `path` is its file name."""
+
+    sheet: Sheet
+    pages: dict[Texture, Size]
+
+
 def place_frames(
-    export: Export, rotations: Collection[int], *, one_page: bool, as_is: bool
+    export: Export, *, rotations: Collection[int] = (), one_page: bool = False, as_is: bool = False
 ) -> Placed:
+    """Write the images for a format of trimmed atlas frames, keeping their layout if it can.
+
+    rotations: the stored turns, besides none, that the format can express.
+    one_page: the format names a single image.
+    as_is: the format can express every Frame and Texture, so no image is altered. Otherwise
+        images are plain PNG, with colour key and premultiplied alpha worked in, and each frame
+        has pixels, no mesh, and lies within both its image and its canvas.
+    """
     sheet = export.sheet
     textures = textures_of(sheet)
     fits = as_is or (
         len(textures) <= (1 if one_page else _MOST_PAGES_KEPT)
         and all(_is_plain(frame, rotations) for frame in sheet.frames.values())
     )
-    if fits and export.layout is None:
+    # A dressed sheet has a texture for each step.
+    if fits and export.layout is None and not any(texture._layers for texture in textures):
         return _copy(export, sheet, textures, as_is)
     layout = export.layout or Layout(padding=1)
     if layout.rotation:
@@ -40,7 +57,7 @@ def _is_plain(frame: Frame, rotations: Collection[int]) -> bool:
     x, y, width, height = frame.rect
     image = texture_image(frame.texture)
     return (
-        frame.rotation in rotations
+        frame.rotation in (0, *rotations)
         and not frame.mesh
         and 0 <= x < x + width <= image.width
         and 0 <= y < y + height <= image.height
@@ -57,12 +74,14 @@ def _copy(export: Export, sheet: Sheet, textures: list[Texture], as_is: bool) ->
     copies, pages = {}, {}
     for number, texture in enumerate(textures):
         image, tail = texture_image(texture), _page_tail(number, len(textures))
-        is_png = texture.data.startswith(PNG_SIGNATURE) and not texture.raw_size
+        is_png = texture.data.startswith(PNG_SIGNATURE) and not (
+            texture.raw_size or texture._palette
+        )
         if is_png and (as_is or not (texture.color_key or texture.premultiplied)):
-            copy = replace(texture, path=export.add_image(tail, texture.data))
+            copy = replace(texture, path=export.add_companion(tail, texture.data))
         else:
             data = png_bytes(image)
-            copy = Texture(export.add_image(tail, data), data)
+            copy = Texture(export.add_companion(tail, data), data)
         copies[texture], pages[copy] = copy, image.size
     return Placed(with_frames(sheet, lambda f: replace(f, texture=copies[f.texture])), pages)
 
@@ -77,7 +96,7 @@ def _pack(export: Export, sheet: Sheet, layout: Layout, one_page: bool) -> Place
     pages = {}
     for number, page in enumerate(atlas.pages):
         data = png_bytes(page)
-        pages[Texture(export.add_image(_page_tail(number, len(atlas.pages)), data), data)] = (
+        pages[Texture(export.add_companion(_page_tail(number, len(atlas.pages)), data), data)] = (
             page.size
         )
     textures = list(pages)

@@ -1,15 +1,17 @@
 """Writes the image of a format that knows only rows of equal cells."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from PIL import Image
 
-from flipsheet.formats.writing.export import Export, Rows, shift_to
+from flipsheet.formats.writing.export import Export
 from flipsheet.images import frame_image
 from flipsheet.images.decoding import check_pixels
 from flipsheet.images.png import png_bytes
 from flipsheet.model.animation import Step
-from flipsheet.model.frame import Frame, Rect, Size
+from flipsheet.model.frame import Frame, Point, Rect, Size
 
 _LARGEST_SAFE_SIDE = 16_384
 
@@ -17,7 +19,22 @@ _Cell = tuple[Frame, tuple[int, int]]
 """A frame, and where its canvas starts in the cell."""
 
 
-def place_rows(export: Export, runs: Sequence[Sequence[Step]], one_size: bool) -> Rows:
+class Rows(NamedTuple):
+    """One written image, with a row of equal cells, side by side, for each run of steps."""
+
+    image: str
+    pivot: Point
+    """Where every step's pivot lies in its cell."""
+    first_cells: list[Rect]
+
+
+def shift_to(pivot: Point, step: Step) -> tuple[int, int]:
+    """Where the step's canvas starts in a cell with this pivot. Its boxes move by as much."""
+    return math.floor(pivot[0] - step.pivot[0]), math.floor(pivot[1] - step.pivot[1])
+
+
+def place_rows(export: Export, runs: Sequence[Sequence[Step]], *, one_size: bool) -> Rows:
+    """Write the image for a format of rows. With `one_size`, all rows' cells are equal."""
     if not runs:
         raise export.error(f"there are no animations, and {export.format} holds nothing else")
     # Pivots coincide in the cells, so the art holds still with a single origin, or none.
@@ -40,7 +57,9 @@ def place_rows(export: Export, runs: Sequence[Sequence[Step]], one_size: bool) -
     for row, (_, top, cell_width, _) in first_cells.items():
         for column, (frame, (x, y)) in enumerate(row):
             image.paste(frame_image(frame), (column * cell_width + x, top + y))
-    return Rows(export.add_image(".png", png_bytes(image)), pivot, [first_cells[r] for r in rows])
+    return Rows(
+        export.add_companion(".png", png_bytes(image)), pivot, [first_cells[r] for r in rows]
+    )
 
 
 def _cell_size(cells: Sequence[_Cell]) -> Size:

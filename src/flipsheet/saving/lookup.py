@@ -1,0 +1,51 @@
+"""What is already on the disk where something is to be written."""
+
+import os
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+from unicodedata import normalize
+
+Identity = tuple[int, int]
+"""The same for every name of one file, and every link to it."""
+
+
+def identity(path: str | Path) -> Identity | None:
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def holds(path: Path, data: bytes) -> bool:
+    try:
+        return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    except (OSError, ValueError):
+        return False
+
+
+def folded(name: str | Path) -> str:
+    """What two names are compared by on Windows and macOS."""
+    return normalize("NFC", str(name).replace("\\", "/")).casefold()
+
+
+class Listing:
+    """Folders' names, each read once. Case is ignored, since a game moves between systems."""
+
+    def __init__(self) -> None:
+        self._folders: dict[Path, dict[str, list[str]]] = {}
+
+    def names(self, folder: Path) -> dict[str, list[str]]:
+        """By their folded form."""
+        if folder not in self._folders:
+            names = self._folders[folder] = defaultdict(list)
+            with suppress(OSError, ValueError):
+                for name in sorted(os.listdir(folder)):  # noqa: PTH208
+                    names[folded(name)].append(name)
+        return self._folders[folder]
+
+    def in_any_case(self, path: Path) -> list[str]:
+        """The names beside `path` that are its own, or differ only in case."""
+        listed = self.names(path.parent).get(folded(path.name), [])
+        return listed or [path.name] * os.path.lexists(path)

@@ -1,0 +1,127 @@
+"""Finds out which files the sheets near an output depend on."""
+
+import os
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from flipsheet.formats.table import FORMATS
+from flipsheet.loading.reading import read, request_for
+from flipsheet.model import limits
+from flipsheet.model.diagnostics import FlipsheetError
+from flipsheet.saving.lookup import folded, identity
+from flipsheet.sources.files import Files
+from flipsheet.sources.options import Options
+from flipsheet.sources.report import UnknownFormatError
+
+_TEXT_SUFFIXES = tuple(suffix for each in FORMATS if not each.magic for suffix in each.suffixes)
+# How far from a folder sheets are looked for, in moves up or down.
+_FARTHEST = 2
+# A flipsheet file can name images by a pattern, without spelling out any one of them.
+_PATTERNS = (b"*", b"{facing}")
+
+
+class Needs(NamedTuple):
+    """What loading a file touched."""
+
+    read: list[Path]
+    missed: list[Path]
+    """What it looked for in vain, and would take if it appeared."""
+    is_broken: bool = False
+
+
+def needs_of(path: Path, format: str | None = None) -> Needs:
+    """Nothing, for a file that is no sheet."""
+    files, is_broken = Files(), False
+    try:
+        read(request_for(path, Options(format=format)), str(path), files)
+    except UnknownFormatError:
+        return Needs([], [])
+    except FlipsheetError:
+        is_broken = True
+    return Needs(
+        [Path(each.key) for each in files.read_so_far],
+        [Path(each.key) for each in files.missed],
+        is_broken,
+    )
+
+
+def users_of(
+    folder: Path, names: Collection[str], *, apart_from: Collection[Path] = ()
+) -> dict[str, Path]:
+    """For each of the files in `folder` that a sheet nearby depends on, one such sheet.
+
+    The sheets in `apart_from` do not count, nor does what another sheet gets only through them.
+    """
+    folder = Path(os.path.realpath(folder))
+    ignored = set(filter(None, map(identity, apart_from)))
+    absent = {folder / name: name for name in names if not identity(folder / name)}
+    present = {identity(folder / name): name for name in names if folder / name not in absent}
+    words = {_longest_word(name.partition(".")[0]) for name in names}
+    users: dict[str, Path] = {}
+    for entry in _files_near(folder) if names else ():
+        path, is_beside = Path(entry.path), Path(entry.path).parent == folder
+        linked = present.get(identity(path)) if entry.is_symlink() else None
+        if linked and path != folder / linked:
+            users.setdefault(linked, path)
+        if not entry.name.lower().endswith(_TEXT_SUFFIXES):
+            continue
+        # Loading takes far longer than this look at whether it could name one of the files.
+        text = _searchable(path)
+        clues = (*words, *_PATTERNS) if is_beside else (*words, _longest_word(folder.name))
+        if not any(clue in text for clue in clues) or identity(path) in ignored:
+            continue
+        needs = needs_of(path)
+        read = [identity(each) for each in needs.read]
+        used = {present[each] for each in read if each in present}
+        used |= {absent[each] for each in needs.missed if each in absent}
+        if needs.is_broken and is_beside:  # It may have been refused before it came to its image.
+            used |= {n for n in present.values() if _names(text, n) or _same_stem(path, n)}
+        if ignored.intersection(read) and not needs.is_broken:
+            used = {name for name in used if _names(text, name)}
+        for name in used:
+            users.setdefault(name, path)
+    return users
+
+
+def _files_near(folder: Path) -> Iterator[os.DirEntry[str]]:
+    """All those in the folder, and then up to a limit those around it, nearest first."""
+    waiting, seen, left = [(folder, 0)], {folder}, limits.NEARBY_FILES.most
+    for place, distance in waiting:
+        around = [place.parent]
+        with suppress(OSError), os.scandir(place) as entries:
+            for entry in entries:
+                left -= distance > 0
+                if left < 0:
+                    return
+                if entry.is_file():
+                    yield entry
+                elif entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
+                    around.append(Path(entry.path))
+        if distance < _FARTHEST:
+            waiting += [(each, distance + 1) for each in sorted(around) if each not in seen]
+            seen.update(around)
+
+
+def _searchable(path: Path) -> bytes:
+    """Its name and text in small letters. Without its zero bytes, UTF-16 reads as ASCII."""
+    with suppress(OSError):
+        if path.stat().st_size <= limits.TEXT_BYTES.most:
+            return (os.fsencode(path.name) + b"\n" + path.read_bytes()).replace(b"\0", b"").lower()
+    return b""
+
+
+def _longest_word(name: str) -> bytes:
+    """A part of the name that every encoding and syntax spells alike."""
+    return max(re.findall(b"[a-z0-9]+", os.fsencode(name).lower()), key=len, default=b"")
+
+
+def _names(text: bytes, name: str) -> bool:
+    return os.fsencode(name).lower() in text
+
+
+def _same_stem(path: Path, name: str) -> bool:
+    """A sheet that names no image takes the one with its own stem."""
+    return folded(path.stem) == folded(Path(name).stem)

@@ -1,0 +1,288 @@
+"""Writing replaces the file that was named and its own companions, and nothing else."""
+
+import os
+import random
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import flipsheet
+from flipsheet import FlipsheetError, Sheet, load, save
+from flipsheet.images import frame_image
+
+from support.commands import command, tree
+from support.files import sfml, toml, write
+from support.pictures import noise, visible
+from support.samples import WRITTEN
+
+WALK = "[animations.walk]\nframes = '0-3'"
+PAGES = "--max-size 8 --padding 0"  # Four of the sixteen cells on a page.
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    """Deep enough that no other test's files are nearby."""
+    folder = tmp_path / "a" / "game"
+    folder.mkdir(parents=True)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def quick_trees(monkeypatch):
+    """Threads in place of processes, which take a second to start."""
+    workers = lambda **_: ThreadPoolExecutor(2)  # noqa: E731
+    monkeypatch.setattr("flipsheet.project.conversion.ProcessPoolExecutor", workers)
+
+
+def art(path, seed=0, image=None):
+    return write(Path(path), toml(WALK, image), seed)
+
+
+def drawn(path):
+    animations = load(path).animations.values()
+    return [[visible(frame_image(step.frame)) for step in each.steps] for each in animations]
+
+
+@pytest.mark.parametrize("format", [name for name in WRITTEN if name != "sfml"])
+def test_a_taken_name_gives_way_once_and_is_then_reused(here, format):
+    path = Path(f"out/hero{WRITTEN[format]}")
+    path.parent.mkdir()
+    mine = {"hero.png": b"1", f"HERO-{format}.png": b"2", "hero-frames.plist": b"3"}
+    for name, data in mine.items():
+        path.with_name(name).write_bytes(data)
+    told = save(load(art("one.toml", 1)), path, format)
+    assert f'"hero.png", so "hero-{format}_2.png"' in " ".join(map(str, told))
+    names = set(tree(path.parent))
+    told = save(load(art("two.toml", 2)), path, format)
+    assert not any("another file" in each.message for each in told)
+    assert set(tree(path.parent)) == names
+    assert mine.items() <= tree(path.parent).items()
+    assert drawn("two.toml")[0] in drawn(path)
+
+
+def test_a_renaming_is_no_loss_to_strict_and_the_command_tells_of_it():
+    Path("out.png").write_text("mine")
+    art("hero.toml")
+    status, said = command("convert hero.toml -o out.toml --strict")
+    assert (status, "out-flipsheet.png" in said, Path("out.png").read_text()) == (0, True, "mine")
+
+
+def test_sfml_has_no_other_name_for_its_image():
+    Path("out.png").write_text("mine")
+    with pytest.raises(FlipsheetError, match=r"has to be out\.png"):
+        save(load(art("hero.toml")), "out.txt")
+
+
+@pytest.mark.parametrize("output", ["hero.json", "hero.plist", "hero.toml"])
+def test_pages_that_are_no_longer_needed_are_removed(here, output):
+    art("art.toml")
+    assert command(f"pack art.toml -o once/{output}").status == 0
+    assert command(f"pack art.toml -o out/{output} {PAGES}").status == 0
+    assert "Removed" in command(f"pack art.toml -o out/{output} --force").said
+    assert tree(here / "out") == tree(here / "once")
+
+
+@pytest.mark.parametrize(
+    ("user", "text"),
+    [
+        ("out/orc.toml", toml(WALK, "hero.png").encode()),
+        ("out/orc.toml", toml(WALK, "HERO.png").encode("utf-16")),
+        ("out/orc.toml", toml("[broken", "hero.png").encode()),
+        ("out/hero.txt", sfml().encode()),
+        ("orc.toml", toml(WALK, "out/hero.png").encode()),
+        ("data/orc.toml", toml(WALK, "../out/hero.png").encode()),
+        ("out/deep/orc.toml", toml(WALK, "../hero.png").encode()),
+    ],
+    ids=["beside", "utf-16", "broken", "by stem", "above", "next door", "below"],
+)
+def test_an_image_that_another_sheet_came_to_use_is_kept(user, text):
+    save(load(art("one.toml", 1)), "out/hero.tres")
+    Path(user).parent.mkdir(exist_ok=True)
+    Path(user).write_bytes(text)
+    before = Path("out/hero.png").read_bytes()
+    save(load(art("two.toml", 2)), "out/hero.tres")
+    assert (Path("out/hero.png").read_bytes(), drawn("out/hero.tres")) == (
+        before,
+        drawn("two.toml"),
+    )
+
+
+def test_a_sheet_built_on_the_output_or_a_list_of_assets_does_not_hold_its_image(here):
+    save(load(art("one.toml", 1)), "out/hero.json")
+    Path("out/hero.toml").write_text("version = 1\nsource = 'hero.json'\n")
+    Path("out/assets.json").write_text('["hero.json", "hero.png"]')
+    assert save(load(art("two.toml", 2)), "out/hero.json") == []
+    assert len(tree(here / "out")) == 4
+
+
+def test_a_new_image_does_not_take_the_place_of_one_that_is_found_by_its_stem():
+    Path("orc.txt").write_text(sfml())
+    noise((16, 16), 5).save("orc.bmp")
+    before = drawn("orc.txt")
+    save(load(art("hero.toml")), "orc.tres")
+    assert drawn("orc.txt") == before
+
+
+@pytest.mark.parametrize("how", ["built", "from bytes", "moved away", "other image"])
+def test_the_art_that_frames_came_from_is_kept_though_its_sheet_is_replaced(here, how):
+    art("hero.toml")
+    before = Path("hero.png").read_bytes()
+    if how == "other image":
+        sheet = load(art("orc.toml", 1), image="hero.png")
+    elif how == "from bytes":
+        sheet = flipsheet.loads(toml(WALK), image=before)
+    else:
+        loaded = load("hero.toml")
+        sheet = Sheet(loaded.frames, loaded.animations)
+    if how == "moved away":
+        os.chdir("..")
+    save(sheet, here / "hero.toml", "dabsic")
+    assert (here / "hero.png").read_bytes() == before
+
+
+def test_a_name_in_another_case_is_taken():
+    art("hero.toml")
+    Path("OUT.tres").write_text("mine")
+    status, said = command("convert hero.toml -o out.tres")
+    assert (status, "--force" in said, Path("OUT.tres").read_text()) == (1, True, "mine")
+
+
+class TestOneFile:
+    @pytest.mark.parametrize("name", ["orc.toml", "orc.png", "notes"])
+    def test_html_replaces_only_html(self, here, name):
+        art("hero.toml"), art("orc.toml"), Path("notes").write_text("mine")
+        before = tree(here)
+        status, said = command(f"preview --html {name} hero.toml")
+        assert (status, "not HTML" in said, tree(here)) == (1, True, before)
+
+    @pytest.mark.parametrize(
+        "line", ["preview --html page.html", "preview --html page", "render -o 1.png"]
+    )
+    def test_an_earlier_output_is_replaced(self, line):
+        results = []
+        noise((4, 4)).save("2.png")
+        for seed in (1, 2):
+            write(Path("hero.toml"), toml("[animations.still]\nframes = 0"), seed)
+            assert command(f"{line} hero.toml").status == 0
+            results.append(Path(line.split()[-1]).read_bytes())
+        assert results[0] != results[1]
+
+    @pytest.mark.parametrize("name", ["orc.png", "walk_1.png"])
+    def test_render_needs_force_for_another_sheets_picture(self, here, name):
+        art("hero.toml"), art("orc.toml", 1)
+        for number in (1, 2):
+            noise((4, 4), number).save(f"walk_{number}.png")
+        before = tree(here)
+        status, said = command(f"render hero.toml -o {name}")
+        assert (status, "--force" in said, tree(here)) == (1, True, before)
+        assert command(f"render hero.toml -o {name} --force").status == 0
+        assert command("render hero.toml -o hero.png --force").status == 1
+
+
+def test_unpack_goes_round_another_sheets_picture(here):
+    first = next(iter(load(art("hero.toml")).frames))
+    art(f"out/{first}.toml", 1)
+    before = tree(here)
+    assert f"{first}_2.png" in command("unpack hero.toml -o out --force").said
+    after = tree(here)
+    assert command("unpack hero.toml -o out --force").status == 0
+    assert before.items() <= after.items() == tree(here).items()
+
+
+@pytest.mark.usefixtures("quick_trees")
+class TestTrees:
+    LINE = "convert art -o art/out --to flipsheet --force"
+
+    def test_the_sheets_in_its_own_folder_are_kept_and_converted(self, here):
+        art("art/hero.toml"), art("art/out/hero.toml", 1), art("art/out/orc.toml", 2)
+        before = tree(here)
+        status, said = command(self.LINE)
+        assert (status, "hero.toml: this is an input" in said) == (1, True)
+        assert before.items() <= tree(here).items()
+        assert drawn("art/out/out/orc.toml") == drawn("art/out/orc.toml")
+
+    def test_its_earlier_output_is_replaced_unless_someone_edited_it(self, here):
+        art("art/hero.toml")
+        command(self.LINE)
+        names = set(tree(here))
+        art("art/hero.toml", 1)
+        assert command(self.LINE).status == 0
+        assert (set(tree(here)), drawn("art/out/hero.toml")) == (names, drawn("art/hero.toml"))
+        with Path("art/out/hero.toml").open("a") as file:
+            file.write("# Mine now.\n")
+        before = tree(here / "art" / "out")
+        assert (command(self.LINE).status, tree(here / "art" / "out")) == (1, before)
+
+    def test_one_sheets_companion_gives_way_to_another_sheet(self):
+        art("art/ui.toml", 1), art("art/ui-frames.toml", 2)
+        for _ in "12":
+            assert command("convert art -o out --to cocos2d --force").status == 0
+            for stem in ("ui", "ui-frames"):
+                assert drawn(f"out/{stem}.plist") == drawn(f"art/{stem}.toml")
+
+
+def test_a_file_that_cannot_be_replaced_is_named_and_nothing_is_left_behind(here, monkeypatch):
+    """Windows neither replaces nor deletes a file that is read-only, or open in another program."""
+    save(load(art("one.toml", 1)), "out/hero.tres")
+    Path("out/hero.png").chmod(stat.S_IREAD)
+    before, replace, unlink = tree(here / "out"), os.replace, os.unlink
+
+    def refuse_if_read_only(path, **where):
+        if os.access(path, os.F_OK, **where) and not os.stat(path, **where).st_mode & stat.S_IWRITE:  # noqa: PTH116
+            raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(os, "replace", lambda a, b: refuse_if_read_only(b) or replace(a, b))
+    monkeypatch.setattr(os, "unlink", lambda a, **k: refuse_if_read_only(a, **k) or unlink(a, **k))
+    with pytest.raises(FlipsheetError, match=r"hero\.png: cannot be written.*another program"):
+        save(load(art("two.toml", 2)), "out/hero.tres")
+    assert tree(here / "out") == before
+    assert len(list(Path("out").iterdir())) == 2
+
+
+@pytest.mark.usefixtures("quick_trees")
+@pytest.mark.parametrize("seed", range(6))
+def test_random_commands_change_no_sheet_but_the_one_named(here, seed):
+    chance = random.Random(seed)
+    stems = ["hero", "hero", "hero-0", "hero-1", "hero-frames", "hero-godot", "sub/hero", "0"]
+    paths = [art(f"{stem}.toml", n) for n, stem in enumerate(sorted(chance.sample(stems, 3)))]
+    paths.append(write(Path("orc.txt"), sfml(), 9))
+    sheets = {path: drawn(path) for path in paths}
+
+    for _ in range(30):
+        source, stem = chance.choice(list(sheets)), chance.choice([*stems, "orc"])
+        format, force = chance.choice(list(WRITTEN)), chance.choice(["", "--force", "--force"])
+        named = Path(stem + WRITTEN[format])
+        to = f"-o {named} --to {format} {force}"
+        line, writes_sheet = chance.choice(
+            [
+                *[(f"convert {source} {to}", True)] * 2,
+                (f"convert {source} {to} --image orc.png", True),
+                (f"pack {source} {to}", True),
+                *[(f"pack {source} {to} {PAGES}", True)] * 2,
+                ("save", True),
+                (f"render {source} -o {stem}.png", False),
+                (f"preview --html {chance.choice(list(tree(here)))} {source}", False),
+                (f"unpack {source} -o . {force}", False),
+                (f"convert sub -o sub/sub --to {format} {force}", False),
+            ]
+        )
+        before = tree(here)
+        # Naming a sheet's atlas, such as hero-frames.plist, names that sheet too.
+        built_on_it = [path for path in sheets if str(named) in load(path).files]
+        if line == "save":
+            sheet = load(source)
+            try:
+                failed = save(Sheet(sheet.frames, sheet.animations), named, format) is None
+            except FlipsheetError:
+                failed = True
+        else:
+            failed = command(line).status != 0
+        if writes_sheet and failed:
+            assert tree(here) == before, line
+        elif writes_sheet:
+            sheets = {path: sheets[path] for path in sheets if path not in built_on_it}
+            sheets[named] = drawn(named)
+        assert {path: drawn(path) for path in sheets} == sheets, line
