@@ -23,17 +23,21 @@ ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests/compatibility/version1"
 SCHEMA = json.loads(files("flipsheet.formats.native").joinpath("schema.json").read_text("utf-8"))
 VALIDATOR = Draft202012Validator(SCHEMA)
-EVERYTHING = tomllib.loads((SAMPLES / "everything.toml").read_text("utf-8"))
+DOCUMENTS = [
+    tomllib.loads(path.read_text("utf-8"))
+    for path in (SAMPLES / "everything.toml", Path(__file__).with_name("test_toml_character.toml"))
+]
 REFERENCE = (ROOT / "docs/toml.md").read_text("utf-8")
 
 TOP, PARTS = SCHEMA["properties"], SCHEMA["$defs"]
 TABLES = [
     (SCHEMA, keys.FILE),
-    (TOP["grid"], keys.GRID),
+    (PARTS["grid"], keys.GRID),
     (TOP["images"]["additionalProperties"], keys.IMAGE),
     (TOP["look"], keys.LOOK),
     (PARTS["frame"], keys.FRAME),
     (PARTS["animation"], keys.ANIMATION),
+    (PARTS["facing"], keys.FACING),
     (PARTS["step"], keys.STEP),
     (PARTS["event"]["anyOf"][1], keys.EVENT),
 ]
@@ -55,7 +59,9 @@ def test_it_is_a_schema():
 def test_it_describes_the_keys_that_are_read(table, known):
     assert set(table["properties"]) == set(known)
     for key, rule in table["properties"].items():
-        assert "description" in rule or "description" in PARTS[rule["$ref"].rpartition("/")[2]]
+        assert "description" in rule or "description" in reduce(
+            getitem, rule["$ref"].split("/")[1:], SCHEMA
+        )
         assert re.search(rf"[`\[ ]{key}\b", REFERENCE)
 
 
@@ -64,8 +70,9 @@ def test_it_offers_the_words_that_are_read():
     assert PARTS["animation"]["properties"]["direction"]["enum"] == list(outline.DIRECTIONS)
 
 
-def test_the_version_1_sample_has_every_key():
-    used = {address[-1] for address in addresses(EVERYTHING)} | {"name"}  # That one is in a list.
+def test_the_version_1_samples_have_every_key():
+    used = {address[-1] for each in DOCUMENTS for address in addresses(each)}
+    used.add("name")  # That one is in a list.
     assert used >= {key for _, known in TABLES for key in known}
 
 
@@ -87,17 +94,25 @@ def test_what_is_written_is_valid(sheet):
 # A schema cannot know what other keys and files hold.
 DEPENDS_ON_THE_REST = re.compile(
     r"no frame|no animation|no number|is missing|no source has|times for|is empty|not both"
-    r"|needs a \[grid\]|contradicts|the image is"
+    r"|needs a \[grid\]|contradicts|the image is|can never|same frames|no slot|no point|no option"
 )
 
 
-@pytest.mark.parametrize("address", list(addresses(EVERYTHING)), ids=".".join)
-def test_both_judge_a_changed_value_alike(address):
+@pytest.mark.parametrize(
+    ("sample", "address"),
+    [pytest.param(each, at, id=".".join(at)) for each in DOCUMENTS for at in addresses(each)],
+)
+def test_both_judge_a_changed_value_alike(sample, address):
     for value in (True, -1.5, 0.5, "bogus", [], [2, 2], [2, 2, 2, 2], {"bogus": 0.5}):
-        document = copy.deepcopy(EVERYTHING)
+        document = copy.deepcopy(sample)
         reduce(getitem, address[:-1], document)[address[-1]] = value
         # The reader also takes a number for a name.
-        names_by_number = address == ("layers",) or address[-1] == "events"
+        names_by_number = address == ("layers",) or address[-1] in (
+            "events",
+            "cancel",
+            "after",
+            "before",
+        )
         try:
             flipsheet.loads(document, base=SAMPLES, format="flipsheet", strict=True)
         except flipsheet.FlipsheetError as error:

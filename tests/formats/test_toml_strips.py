@@ -64,6 +64,42 @@ def test_a_mistake_is_one_error(load, text, message):
     assert len(caught.value.errors) == 1
 
 
+@pytest.mark.parametrize(
+    ("grid", "keys", "rects"),
+    [
+        ("", "size = [6, 8]", [(0, 0, 6, 8), (6, 0, 6, 8)]),
+        ("", "grid.columns = 2", [(0, 0, 6, 8), (6, 0, 6, 8)]),
+        ("grid = { size = 4, rows = 1 }", "size = [12, 4]", [(0, 0, 12, 4), (0, 4, 12, 4)]),
+        ("grid = { size = 4, spacing = 2 }", "size = [5, 8]", [(0, 0, 5, 8), (7, 0, 5, 8)]),
+        ("grid = { size = [4, 8] }", "grid.spacing = 4", [(0, 0, 4, 8), (8, 0, 4, 8)]),
+    ],
+)
+def test_an_animation_may_have_its_own_cells(load, grid, keys, rects):
+    sheet = load(f"version = 1\n{grid}\n[animations.a]\nimage = 'Run.png'\n{keys}")
+    assert [step.frame.rect for step in sheet.animations["a"].steps] == rects
+
+
+def test_the_files_image_may_be_cut_again_into_larger_cells(load):
+    sheet = load(toml("[animations.a]\nsize = [6, 4]\nrow = 1\nframes = 1", "Run.png"))
+    frame = sheet.animations["a"].steps[0].frame
+    assert (frame.name, frame.rect) == ("Run_6x4_3", (6, 4, 6, 4))
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "is_warned_of"),
+    [
+        ("Run (8x8).png", "", True),
+        ("Run (4x4).png", "", False),
+        ("Run (16x8).png", "", False),
+        ("Run (8x8).png", "grid = { size = 4, columns = 4 }", False),
+    ],
+)
+def test_a_name_that_disagrees_with_the_grid(tmp_path, name, keys, is_warned_of):
+    noise((16, 8)).save(tmp_path / name)
+    sheet = flipsheet.loads(toml(f"[animations.a]\nimage = '{name}'\n{keys}"), base=tmp_path)
+    assert ["cells are 8 x 8" in each.message for each in sheet.warnings] == [True] * is_warned_of
+
+
 def test_a_folder_of_strips_is_warned_of(tmp_path):
     for number in (1, 2):
         noise((96, 16)).save(tmp_path / f"Attack{number}.png")

@@ -1,120 +1,189 @@
 """Compiles the tables of `[animations]`, afresh or over a source's animations."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from flipsheet.formats.native import keys, values
-from flipsheet.formats.native.frames import Grid
-from flipsheet.formats.native.outline import DIRECTIONS, Outline
-from flipsheet.formats.native.selection import Selector, line_of, positions
-from flipsheet.formats.native.steps import refine
+from flipsheet.formats.native import keys
+from flipsheet.formats.native.drawing import Drawer, Drawn, loop_flag
+from flipsheet.formats.native.facings import (
+    View,
+    listed_facings,
+    picks_art,
+    read_facings,
+    varies,
+    views_of,
+)
+from flipsheet.formats.native.outline import Outline
+from flipsheet.formats.native.rules import (
+    Rules,
+    names_in,
+    warn_of_idle_in_betweens,
+    warn_of_idle_rules,
+)
 from flipsheet.formats.reading.contents import Definition
 from flipsheet.model import limits
-from flipsheet.model.animation import Animation, Step
+from flipsheet.model.animation import Animation, Facing
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
-from flipsheet.model.frame import Frame
+from flipsheet.model.facings import opposite, starting_facing
 from flipsheet.sources.tree import Node
 
 
-@dataclass(frozen=True, slots=True)
-class Compiler:
-    selector: Selector
-    grid: Grid
-    strips: Mapping[str, Grid]
-    """The cells of the animations that have an image of their own."""
-    inherited: Mapping[str, Definition]
-    """The animations of the file's sources."""
-    ticks: int
-    pivot: values.Pivot | None
-
+class Compiler(Drawer):
     def define(self, name: str, table: Node) -> Definition:
+        assert table.parent is not None
+        assert table.parent.parent is not None
+        return Animations(table.parent.parent, self)._define(name, table)
+
+
+class Animations:
+    def __init__(self, root: Node, drawer: Drawer) -> None:
+        self._root = root
+        self._drawer = drawer
+        self._loops = root.optional("loop", True).flag()
+        self._facings = read_facings(root["facings"]) if "facings" in root else {}
+        self.gathered: dict[str, str] = {}
+        """The sources' animations that became one facing of another, with that one's name."""
+
+    def definitions(self) -> list[Definition]:
+        root = self._root
+        definitions = {name: self._adopted(each) for name, each in self._drawer.inherited.items()}
+        tables = dict(root.optional("animations", {}).within(limits.ANIMATIONS).items())
+        for name, table in tables.items():
+            with root.report.attempt():
+                definitions[name] = self._define(name, table.about(name))
+        names = definitions | tables
+        if (initial := root.get("initial")) and (name := initial.text()) not in names:
+            raise initial.error(
+                f"{initial.label} names {quoted(name)}, which is no animation"
+                + did_you_mean(name, names)
+            )
+        if self.gathered:
+            definitions = self._without_gathered(definitions, tables)
+        warn_of_idle_in_betweens(tables, {name: d.animation for name, d in definitions.items()})
+        return list(definitions.values())
+
+    def _adopted(self, definition: Definition) -> Definition:
+        """A source's animation, with what the top of the file says of all."""
+        animation = definition.animation
+        if animation.facings == {} and (self._facings is None or len(self._facings) == 1):
+            steps = Facing(animation.intro, animation.cycle, animation.outro)
+            facings = None if self._facings is None else dict.fromkeys(self._facings, steps)
+            animation = replace(animation, facings=facings)
+        if not self._loops and animation.repeat is None and not _has_region(animation):
+            animation = replace(animation, repeat=1)
+        return replace(definition, animation=animation)
+
+    def _without_gathered(
+        self, definitions: dict[str, Definition], tables: dict[str, Node]
+    ) -> dict[str, Definition]:
+        """`walk` alone, where `walk_left` and `walk_up` are now its facings and nothing more."""
+        asked_for = {*tables, self._root.optional("initial", "").text()}
+        for name, definition in definitions.items():
+            # A source's own `next` can follow to the new name. Other mentions keep the old one.
+            follows = name not in tables or not tables[name].is_table or "next" not in tables[name]
+            asked_for |= names_in(
+                replace(definition.animation, next=None) if follows else definition.animation
+            )
+        self.gathered = {old: new for old, new in self.gathered.items() if old not in asked_for}
+        kept = {name: each for name, each in definitions.items() if name not in self.gathered}
+        for name, definition in kept.items():
+            if successor := self.gathered.get(definition.animation.next or ""):
+                animation = replace(definition.animation, next=successor, source=None)
+                kept[name] = _with_animation(definition, animation)
+        return kept
+
+    def _define(self, name: str, table: Node) -> Definition:
         keys.check_keys(table, keys.ANIMATION)
-        base = self._base(name, table)
-        outline = Outline.of(base.animation) if base else self._outline(name, table)
-        refine(outline.steps, table, self.selector)
-        loops = _read_loop(table, outline)
-        if direction := table.get("direction"):
-            outline.direction = direction.choice(DIRECTIONS)
-        intro, cycle, outro = outline.parts()
-        if not any(step.ticks for step in cycle):
-            raise table.error("its frames take no time; one that repeats must last over 0 ms")
-
-        before = base.animation if base else Animation(name, cycle)
-        successor, references = before.next, base.references if base else ()
-        repeat = before.repeat
-        if node := table.get("next"):
-            successor, references = (None, ()) if node.value is False else (node.text(), (node,))
-            # An endless animation would never reach its successor unaided.
-            if successor is not None and repeat is None and not outline.has_region:
-                repeat = 1
-        if loops is not None:
-            repeat = None if loops else 1
-        if node := table.get("repeat"):
-            repeat = _read_repeat(node, loops)
+        rules = Rules()
+        words, is_inherited = self._words(name, table)
+        drawn = self._draw(views_of(name, table, words, is_inherited=is_inherited), rules)
+        _warn_of_sameness(table, list(drawn.values()))
+        facings = {facing: each.steps for facing, each in drawn.items() if facing}
+        first = drawn[starting_facing(facings) if facings else None]
+        base = first.base or Definition(Animation(name, first.steps.cycle), table)
+        animation = rules.of_animation(table, base.animation)
         animation = replace(
-            before,
+            animation,
             name=name,
-            intro=intro,
-            cycle=cycle,
-            outro=outro,
-            repeat=repeat,
-            next=successor,
-            restore=table.optional("restore", before.restore).flag(),
+            intro=first.steps.intro,
+            cycle=first.steps.cycle,
+            outro=first.steps.outro,
+            facings=None if words is None else facings,
+            repeat=self._repeat(table, animation, first.has_region),
+            source=None if rules.references else animation.source,
         )
-        return Definition(animation, table, references)
+        warn_of_idle_rules(table, animation, rules)
+        inherited = _with_animation(base, animation).references
+        return Definition(animation, table, (*rules.references.values(), *inherited))
 
-    def _base(self, name: str, table: Node) -> Definition | None:
-        """The source's animation that the table changes; None if it has frames of its own."""
-        keys.only_one(table, "from", "frames")
-        keys.only_one(table, "from", "image")
-        keys.only_one(table, "from", "row", "column")
-        if any(key in table for key in ("frames", "row", "column", "image")):
-            return None
+    def _repeat(self, table: Node, animation: Animation, has_region: bool) -> int | None:
+        repeat, loops = animation.repeat, None
+        # An endless animation would never reach its successor, or its last frame, unaided.
+        ends = ("next" in table and animation.next is not None) or (
+            "final" in table and animation.final
+        )
+        if repeat is None and not has_region and (ends or not self._loops):
+            repeat = 1
+        if node := table.get("loop"):
+            loops = loop_flag(node) is not False
+            repeat = None if loops else 1
+        return _read_repeat(table["repeat"], loops) if "repeat" in table else repeat
+
+    def _words(self, name: str, table: Node) -> tuple[Mapping[str, str] | None, bool]:
+        """The facings to draw, and whether the table changes one animation of a source."""
         copied = table.get("from")
-        wanted = copied.text() if copied else name
-        if base := self.inherited.get(wanted):
-            table.spend(limits.STEPS, len(base.animation.steps) if copied else 0)
-            return base
-        cause = f"no source has an animation named {quoted(wanted)}"
-        cause += did_you_mean(wanted, self.inherited)
-        if copied:
-            raise copied.error(cause)
-        raise table.error('"frames" or "row" is missing' + f", and {cause}" * bool(self.inherited))
+        base = None
+        if not varies(copied) and (copied or not picks_art(table)):
+            base = self._drawer.inherited.get(copied.text() if copied else name)
+        if base is None or "facings" in table:
+            return listed_facings(table, self._root), base is not None
+        facings = self._adopted(base).animation.facings
+        return None if facings is None else {facing: facing for facing in facings}, True
 
-    def _outline(self, name: str, table: Node) -> Outline:
-        line_node = keys.only_one(table, "row", "column")
-        strip = self.strips.get(name, Grid())
-        line = line_of(strip if strip.cells else self.grid, line_node) if line_node else strip.cells
-        if node := table.get("frames"):
-            frames = self.selector.frames(node, limits.STEPS, line)
-            if not frames:
-                raise node.error(f"{node.label} is empty")
-        else:
-            table.spend(limits.STEPS, len(line))
-            frames = list(line)
-        return Outline([self._step(frame) for frame in frames], range(len(frames)))
+    def _draw(self, views: list[View], rules: Rules) -> dict[str | None, Drawn]:
+        arts = {view.facing: view for view in views if view.listed or picks_art(view.tables[-1])}
+        drawn = {}
+        for view in views:
+            art = arts.get(view.facing) or arts.get(opposite(str(view.facing)))
+            if art is None:
+                raise view.tables[-1].error(
+                    f"{quoted(view.facing)} is neither drawn nor the mirror of a facing that is;"
+                    ' add it to "facings", or give it frames'
+                )
+            try:
+                drawn[view.facing] = each = self._drawer.draw(view, art, rules)
+            except FlipsheetError as error:
+                if view is views[0]:
+                    raise
+                # The first facing got past the same keys, so the line alone would puzzle.
+                cause = error.diagnostic
+                message = f"{cause.message} (facing {view.facing})"
+                raise FlipsheetError(replace(cause, message=message)) from None
+            if each.base and varies(view.table.get("from")):
+                self.gathered.setdefault(each.base.animation.name, view.name)
+        return drawn
 
-    def _step(self, frame: Frame) -> Step:
-        if self.pivot and not self.selector.owns(frame):
-            return Step(frame, self.ticks, pivot=self.pivot(frame.size))
-        return Step(frame, self.ticks)
+
+def _warn_of_sameness(table: Node, drawn: list[Drawn]) -> None:
+    first, *others = drawn
+    is_meant = "facing" in table or (first.base and "facings" not in table)
+    if others and not is_meant and all(each.steps == first.steps for each in others):
+        table.warn(
+            'every facing shows the same frames; give a "row" for the first, put {facing} in'
+            " the names, or say facings = false"
+        )
 
 
-def _read_loop(table: Node, outline: Outline) -> bool | None:
-    """Whether `loop` asks for repeats, if it is given. A range also sets the outline's region."""
-    node = table.get("loop")
-    if node is None:
-        return None
-    word = node.value.strip().casefold() if isinstance(node.value, str) else None
-    if isinstance(node.value, bool) or word in ("true", "false", "yes", "no"):
-        return node.flag()
-    if word is None:
-        raise node.expected('true, false or a range such as "2-5" (a count goes in "repeat")')
-    region, *others = positions(word, len(outline.steps), node)
-    if others or region.step < 0:
-        raise node.expected('one rising range, such as "2-5"')
-    outline.region = region
-    return True
+def _has_region(animation: Animation) -> bool:
+    return Outline.of(animation).has_region
+
+
+def _with_animation(definition: Definition, animation: Animation) -> Definition:
+    """Less the references to names that it no longer mentions."""
+    references = definition.references
+    if references and (gone := names_in(definition.animation) - names_in(animation)):
+        references = tuple(each for each in references if str(each.value) not in gone)
+    return replace(definition, animation=animation, references=references)
 
 
 def _read_repeat(node: Node, loops: bool | None) -> int | None:

@@ -1,41 +1,24 @@
 """Cuts a file's own frames: the cells of `[grid]`, and those that `[frames]` lists."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from flipsheet.formats.native import keys, values
+from flipsheet.formats.native.facings import View, filled, listed_facings, picks_art, views_of
+from flipsheet.formats.native.grids import Axis, Cut, Grid, Strips, axis
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.numbered import size_tag
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
-from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
-from flipsheet.model.frame import Color, Frame, Point, Texture, Triangle
+from flipsheet.model.diagnostics import did_you_mean, quoted
+from flipsheet.model.frame import Color, Frame, Point, Size, Texture, Triangle
 from flipsheet.model.skin import image_name
 from flipsheet.sources.search import path_as_meant
 from flipsheet.sources.textures import image_size
 from flipsheet.sources.tree import Node
 
 _ROTATIONS = (0, 90, 180, 270)
-
-
-class Grid(NamedTuple):
-    columns: int = 0
-    rows: int = 0
-    cells: Sequence[Frame] = ()
-
-
-class _Axis(NamedTuple):
-    """How cells lie across, or down, the image."""
-
-    cells: int
-    cell: int
-    margin: int
-    spacing: int
-
-    def start(self, index: int) -> int:
-        return self.margin + index * (self.cell + self.spacing)
 
 
 class Cutter:
@@ -48,55 +31,73 @@ class Cutter:
             keys.check_keys(settings, keys.IMAGE)
             self._settings[path_as_meant(name)] = settings
         self.pivot = values.pivot(root["pivot"]) if "pivot" in root else None
-        self._grids: dict[str | None, Grid] = {}
+        self._grids: dict[tuple[str | None, Axis, Axis], Grid] = {}
         tables = root.optional("animations", {}).within(limits.ANIMATIONS).items()
-        self._strips = {
-            name: table.about(name)["image"]
-            for name, table in tables
-            if table.is_table and "image" in table
-        }
+        self._tables = {name: table.about(name) for name, table in tables if table.is_table}
 
     def add_grid(self, contents: Contents) -> Grid:
         """The cells of the file's image. A file of strips need have none."""
         image = self._root.get("image")
-        if "grid" not in self._root or (self._strips and not image):
+        if "grid" not in self._root or (not image and any(map(_has_image, self._tables.values()))):
             return Grid()
-        return self._grid_of(image, contents)
+        return self._grid_of(image, Cut(self._root), contents)
 
-    def add_strips(self, contents: Contents) -> dict[str, Grid]:
-        """The cells of each animation that has an image of its own."""
+    def add_strips(self, contents: Contents) -> Strips:
+        """The cells of each animation that has an image or a cell size of its own."""
         strips = {}
-        for name, image in self._strips.items():
-            with image.report.attempt():
-                if "grid" not in self._root:
-                    raise image.error(f"{image.label} needs a [grid] that says how to cut it")
-                strips[name] = self._grid_of(image, contents)
+        for name, table in self._tables.items():
+            if not any(key in table for key in ("image", "size", "grid", "facing")):
+                continue
+            with table.report.attempt():
+                for view in views_of(name, table, listed_facings(table, self._root)):
+                    if strip := self._strip(view, contents):
+                        strips[name, view.facing] = strip
         return strips
 
-    def _grid_of(self, image: Node | None, contents: Contents) -> Grid:
-        name = path_as_meant(image.text()) if image else None
-        if name not in self._grids:
-            self._grids[name] = self._cut(self._root["grid"], image, contents)
-        return self._grids[name]
+    def _strip(self, view: View, contents: Contents) -> Grid | None:
+        own_cut = view.get("size") or view.get("grid")
+        if own_cut and not picks_art(view.table) and "facing" not in view.table:
+            raise own_cut.error(f'{own_cut.label} needs an "image", a "row" or "frames" to cut')
+        image = view.get("image")
+        if not view.has_own_frames or not (image or own_cut):
+            return None
+        if image and not own_cut and "grid" not in self._root:
+            raise image.error(f'{image.label} needs a [grid] or a "size" that says how to cut it')
+        if image:
+            image = filled(image, view.word, self._is_file)
+        cut = Cut(self._root, view.tables)
+        return self._grid_of(image or self._root.get("image"), cut, contents)
 
-    def _cut(self, grid: Node, image: Node | None, contents: Contents) -> Grid:
-        keys.check_keys(grid, keys.GRID)
-        if not any(key in grid for key in ("size", "columns", "rows")):
-            raise grid.error('[grid] needs a cell "size", or "columns" and "rows"')
-        texture = self._texture(image, grid, _color_key(grid))
-        across, down = (_axis(grid, texture, index) for index in (0, 1))
-        grid.spend(limits.FRAMES, across.cells * down.cells)
-        size = grid.check_size((across.cell, down.cell))
-        grid.check(limits.COORDINATE, max(a.start(a.cells - 1) for a in (across, down)), "a cell")
+    def _is_file(self, name: str) -> bool:
+        folder = self._source.folder
+        return folder is not None and self._source.files.is_file(folder.join(path_as_meant(name)))
+
+    def _grid_of(self, image: Node | None, cut: Cut, contents: Contents) -> Grid:
+        place = cut.place
+        if not cut.has_extent:
+            raise place.error('[grid] needs a cell "size", or "columns" and "rows"')
+        key = cut.get("color_key")
+        texture = self._texture(image, place, values.color(key) if key else None)
+        across, down = (axis(cut, texture, index) for index in (0, 1))
+        name = path_as_meant(image.text()) if image else None
+        if (name, across, down) in self._grids:
+            return self._grids[name, across, down]
+        place.spend(limits.FRAMES, across.cells * down.cells)
+        size = place.check_size((across.cell, down.cell))
+        place.check(limits.COORDINATE, max(a.start(a.cells - 1) for a in (across, down)), "a cell")
         pivot = self.pivot(size) if self.pivot else (0, 0)
         # Named after the image, so that two characters' frames can share a library.
-        stem = PurePosixPath(path_as_meant(image.text())).stem if image else self._source.stem
+        stem = PurePosixPath(name).stem if name is not None else self._source.stem
+        if image and (tag := size_tag(stem)) and not (cut.get("size") and cut.get("columns")):
+            _warn_of_other_size(tag.size, size, texture, image)
+        if cut.is_own and f"{stem}_0" in contents.frames:
+            stem += f"_{size[0]}x{size[1]}"
         cells = []
         for number, (row, column) in enumerate(product(range(down.cells), range(across.cells))):
             rect = (across.start(column), down.start(row), *size)
-            name = contents.free_name(f"{stem}_{number}")
-            cells.append(contents.add_frame(Frame(name, texture, rect, size, pivot=pivot), grid))
-        return Grid(across.cells, down.cells, cells)
+            frame = Frame(contents.free_name(f"{stem}_{number}"), texture, rect, size, pivot=pivot)
+            cells.append(contents.add_frame(frame, place))
+        return self._grids.setdefault((name, across, down), Grid(across.cells, down.cells, cells))
 
     def add_listed(self, listed: Node, contents: Contents) -> None:
         for name, node in listed.items():
@@ -161,6 +162,24 @@ class Cutter:
         return self._textures[name]
 
 
+def _has_image(table: Node) -> bool:
+    facings = table.optional("facing", {})
+    tables = [each for _, each in facings.items()] if facings.is_table else []
+    return any(each.is_table and "image" in each for each in (table, *tables))
+
+
+def _warn_of_other_size(named: Size, cell: Size, texture: Texture, image: Node) -> None:
+    whole = image_size(texture) if texture.data else named
+    # A tag that is the whole image's size, or does not divide it, says nothing of the cells.
+    if named in (cell, whole) or 0 in named or whole[0] % named[0] or whole[1] % named[1]:
+        return
+    image.warn(
+        f"the name {quoted(image_name(texture))} says that its cells are {named[0]} x {named[1]},"
+        f" but it is cut into {cell[0]} x {cell[1]};"
+        ' if that is right, give the grid both "size" and "columns"'
+    )
+
+
 def _color_key(table: Node) -> Color | None:
     return values.color(table["color_key"]) if "color_key" in table else None
 
@@ -168,43 +187,3 @@ def _color_key(table: Node) -> Color | None:
 def _triangle(node: Node) -> Triangle:
     corners: list[Point] = [values.point(each) for each in node.elements(3)]
     return corners[0], corners[1], corners[2]
-
-
-def _axis(grid: Node, texture: Texture, index: int) -> _Axis:
-    count_key, side = (("columns", "wide"), ("rows", "high"))[index]
-    margin, spacing = (
-        values.pair(grid.optional(key, 0), lambda each: values.whole_pixels(each, 0))[index]
-        for key in ("margin", "spacing")
-    )
-    count = grid.optional(count_key, 1)
-    cells = count.integer(least=1)
-    count.check(limits.FRAMES, cells, count.label)
-    size = grid.get("size")
-    if size and count_key in grid:
-        return _Axis(cells, values.size(size)[index], margin, spacing)
-
-    if not texture.data and grid.report.errors:
-        raise FlipsheetError(grid.report.errors[-1])  # It is missing; once is enough.
-    if not texture.data:
-        raise grid.error(
-            '[grid] needs its image (base= or image=), or all of "size", "columns" and "rows"'
-        )
-    length = image_size(texture)[index]
-    image = f"the image {quoted(image_name(texture))} is {length} pixels {side}"
-    if size is None:
-        cell, left_over = divmod(length - 2 * margin - (cells - 1) * spacing, cells)
-        if left_over or cell < 1:
-            raise count.error(
-                f'{image}, which does not make {cells} equal {count_key}; give "size"'
-            )
-        return _Axis(cells, cell, margin, spacing)
-    cell = values.size(size)[index]
-    cells, left_over = divmod(length - margin + spacing, cell + spacing)
-    if cells < 1:
-        raise size.error(f"{image}, too little for a cell of {cell}")
-    if left_over > margin + spacing:
-        size.warn(
-            f"{image}, so {cells} {count_key} of {cell} leave {left_over} over;"
-            f" if that is right, say {count_key} = {cells}"
-        )
-    return _Axis(cells, cell, margin, spacing)

@@ -9,17 +9,23 @@ VERSION = 1
 
 FILE = (
     *("version", "image", "source", "layers", "initial", "fps", "ms", "pivot"),
+    *("loop", "facings", "buffer_ms"),
     *("images", "grid", "frames", "animations", "look"),
 )
 IMAGE = ("color_key", "premultiplied")
 GRID = ("size", "columns", "rows", "margin", "spacing", "color_key")
 FRAME = ("rect", "image", "size", "offset", "pivot", "rotation", "mesh")
-_EVERY_STEP = ("fps", "ms", "pivot", "boxes", "points", "data", "choices")
+_EVERY_STEP = (
+    *("fps", "ms", "pivot", "boxes", "points", "data", "choices"),
+    *("flip_x", "angles", "depth", "on", "cancel"),
+)
 STEP = (*_EVERY_STEP, "events")
+ART = ("image", "frames", "row", "column", "from")
+FACING = (*ART, "size", "grid", "direction", "loop", "at", *_EVERY_STEP)
 ANIMATION = (
-    *("image", "frames", "row", "column", "from"),
-    *("direction", "loop", "repeat", "next", "restore", "at"),
-    *_EVERY_STEP,
+    *FACING,
+    *("repeat", "next", "restore", "facings", "facing"),
+    *("priority", "final", "after", "before", "turn"),
 )
 EVENT = ("name", "data")
 LOOK = ("position", "scale", "rotation", "tint", "opacity", "smooth")
@@ -38,6 +44,13 @@ _OUR_WORD = {
     "marks": "events",
     "reverse": "direction",
     "bounce": "direction",
+    "directions": "facings",
+    "flip": "flip_x",
+    "flip_h": "flip_x",
+    "mirror": "flip_x",
+    "buffer": "buffer_ms",
+    "interrupt": "cancel",
+    "cell": "size",
 }
 
 
@@ -64,10 +77,12 @@ def only_one(table: Node, *keys: str) -> Node | None:
 def _hint(key: str, known: Sequence[str], table: Node) -> str:
     if not table.report.may_search(known):
         return ""
-    if known is ANIMATION and key in ("events", "event"):
+    if known in (ANIMATION, FACING) and key in ("events", "event"):
         return '; an event belongs to one frame, as in at.2.events = "step"'
     if _OUR_WORD.get(key) in known:
         return f"; did you mean {quoted(_OUR_WORD[key])}?"
+    if key in ANIMATION and known in (FACING, STEP):
+        return "; it belongs to the whole animation"
     if key in FILE and known is not FILE:
         return "; it belongs at the top of the file, above the first [table]"
     return did_you_mean(key, known)

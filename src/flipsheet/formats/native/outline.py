@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flipsheet.model.animation import Animation, Step, bounce, way_there
+from flipsheet.model.animation import Animation, Facing, Step, bounce, way_there
 
 
 class Direction(NamedTuple):
@@ -28,7 +28,7 @@ class Outline:
     direction: Direction = Direction()  # noqa: RUF009
 
     @staticmethod
-    def of(animation: Animation) -> "Outline":
+    def of(animation: Animation | Facing) -> "Outline":
         cycle, outro = animation.cycle, animation.outro
         if there := way_there(animation):
             cycle, outro = there, outro[1:]
@@ -41,9 +41,8 @@ class Outline:
         """Whether only some of the steps loop."""
         return len(self.region) < len(self.steps)
 
-    def parts(self) -> tuple[tuple[Step, ...], tuple[Step, ...], tuple[Step, ...]]:
-        """Intro, cycle and outro."""
+    def parts(self) -> Facing:
         steps, start, stop = tuple(self.steps), self.region.start, self.region.stop
         looping = steps[start:stop][:: -1 if self.direction.reverses else 1]
         cycle, way_home = bounce(looping) if self.direction.bounces else (looping, ())
-        return steps[:start], cycle, way_home + steps[stop:]
+        return Facing(steps[:start], cycle, way_home + steps[stop:])

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from flipsheet.formats.native import values
-from flipsheet.formats.native.frames import Grid
+from flipsheet.formats.native.facings import filled
+from flipsheet.formats.native.grids import Grid
 from flipsheet.formats.reading.contents import FrameIndex
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame
@@ -51,8 +52,8 @@ def spelled_out(text: str) -> tuple[int, Iterator[str]] | None:
     return len(numbers), (f"{head}{number:0{digits}}{tail}" for number in numbers)
 
 
-def line_of(grid: Grid, node: Node) -> Sequence[Frame]:
-    """The cells of a `row` or a `column`."""
+def line_of(grid: Grid, node: Node, further: int = 0) -> Sequence[Frame]:
+    """The cells of a `row` or a `column`, or of the one that lies `further` on."""
     columns, rows, cells = grid
     if not cells:
         raise node.error(f"{node.label} needs a [grid], and an image for it")
@@ -60,7 +61,13 @@ def line_of(grid: Grid, node: Node) -> Sequence[Frame]:
     number, count = node.integer(least=0), rows if is_row else columns
     if number >= count:
         raise node.expected(f"from 0 to {count - 1}")
-    return cells[number * columns : (number + 1) * columns] if is_row else cells[number::columns]
+    if (number := number + further) >= count:
+        line = "row" if is_row else "column"
+        raise node.error(
+            f"each facing takes a {line}, and there is no {line} {number};"
+            " if only one is drawn, say facings = false"
+        )
+    return grid.row(number) if is_row else cells[number::columns]
 
 
 class Selector:
@@ -73,11 +80,19 @@ class Selector:
         """Whether it is this file's, and not that of a file loaded beside it."""
         return frame.name in self._own
 
-    def frames(self, node: Node, limit: Limit, line: Sequence[Frame] = ()) -> list[Frame]:
-        """What a value of `frames` picks. Numbers count along `line`, if there is one."""
-        return [
-            frame for item in values.one_or_more(node) for frame in self._item(item, limit, line)
-        ]
+    def frames(
+        self, node: Node, limit: Limit, line: Sequence[Frame] = (), word: str | None = None
+    ) -> list[Frame]:
+        """What a value of `frames` picks, with `word` in place of `{facing}`.
+
+        Numbers count along `line`, if there is one.
+        """
+        items = values.one_or_more(filled(node, word, self._exists))
+        return [frame for item in items for frame in self._item(item, limit, line)]
+
+    def _exists(self, text: str) -> Frame | None:
+        _, names = spelled_out(text) or (1, iter([text]))
+        return self._everywhere.get(text) or self._everywhere.get(next(names))
 
     def _item(self, node: Node, limit: Limit, line: Sequence[Frame]) -> Iterator[Frame]:
         if node.is_table or node.is_list:

@@ -1,4 +1,4 @@
-"""Gives steps their times, pivots, events, boxes, points, data and choices."""
+"""Gives steps what they have besides a frame: times, events, boxes, points and the rest."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,60 +6,113 @@ from typing import Any
 
 from flipsheet.formats.native import keys, values
 from flipsheet.formats.native.free_data import read_data
+from flipsheet.formats.native.rules import Rules, with_cancel
 from flipsheet.formats.native.selection import Selector, positions
 from flipsheet.model import limits
 from flipsheet.model.animation import Mark, Step
-from flipsheet.model.frame import Box
+from flipsheet.model.frame import Box, Point
 from flipsheet.sources.tree import Node
 
 _SETTINGS_IN_A_STEP = 4  # What making a step anew costs, beside copying its values.
+_SETTINGS = frozenset(keys.STEP) - {"fps", "ms"}
 
 
-def refine(steps: list[Step], animation: Node, selector: Selector) -> None:
-    """Apply what the animation says of every step, then each entry of its `at` in turn."""
-    _apply(steps, range(len(steps)), animation, selector, None)
-    for text, table in animation.optional("at", {}).items():
-        keys.check_keys(table, keys.STEP)
-        chosen: list[int] = []
-        for run in positions(text, len(steps), table):
-            table.spend(limits.STEP_SETTINGS, len(run))
-            chosen += run
-        _apply(steps, chosen, table, selector, table.get("events"))
-
-
-def _apply(
-    steps: list[Step], chosen: Sequence[int], table: Node, selector: Selector, events: Node | None
+def refine(
+    steps: list[Step], tables: Sequence[Node], selector: Selector, rules: Rules, word: str | None
 ) -> None:
-    times = _times(table, len(chosen))
-    pivot = values.pivot(table["pivot"]) if "pivot" in table else None
-    marks = tuple(map(_mark, values.one_or_more(events))) if events else ()
-    additions: dict[str, dict[str, Any]] = {
-        "boxes": {name: _boxes(each) for name, each in table.optional("boxes", {}).items()},
-        "points": {name: values.point(each) for name, each in table.optional("points", {}).items()},
-        "data": read_data(table.optional("data", {})),
-    }
-    additions = {field: added for field, added in additions.items() if added}
-    shared: dict[str, Any] = {}
-    if choices := table.get("choices"):
-        shared["choices"] = tuple(selector.frames(choices, limits.STEP_SETTINGS))
-    if not (times or pivot or events or additions or shared):
-        return
+    """Apply what each table says of every step, then each entry of its `at` in turn."""
+    refiner = _Refiner(steps, selector, rules, word)
+    for table in tables:
+        # A facing with times of its own need not have as many frames as the animation has times.
+        is_timed = table is tables[-1] or not keys.only_one(tables[-1], "fps", "ms")
+        refiner.apply(range(len(steps)), table, _times(table, len(steps)) if is_timed else [], None)
+        for text, entry in table.optional("at", {}).items():
+            keys.check_keys(entry, keys.STEP)
+            chosen: list[int] = []
+            for run in positions(text, len(steps), entry):
+                entry.spend(limits.STEP_SETTINGS, len(run))
+                chosen += run
+            refiner.apply(chosen, entry, _times(entry, len(chosen)), entry.get("events"))
 
-    for order, index in enumerate(chosen):
-        step = steps[index]
-        changes: dict[str, Any] = {
-            field: {**getattr(step, field), **added} for field, added in additions.items()
+
+class _Refiner:
+    def __init__(
+        self, steps: list[Step], selector: Selector, rules: Rules, word: str | None
+    ) -> None:
+        self._steps = steps
+        self._before = tuple(steps)
+        self._selector = selector
+        self._rules = rules
+        self._word = word
+
+    def apply(
+        self, chosen: Sequence[int], table: Node, times: list[int], events: Node | None
+    ) -> None:
+        given = {str(key).casefold() for key in table.value}
+        if not given.isdisjoint(_SETTINGS):
+            self._apply(chosen, table, times, events)
+        elif times:
+            table.spend(limits.STEP_SETTINGS, _SETTINGS_IN_A_STEP * len(chosen))
+            for index, ticks in zip(chosen, times, strict=True):
+                self._steps[index] = replace(self._steps[index], ticks=ticks)
+
+    def _apply(
+        self, chosen: Sequence[int], table: Node, times: list[int], events: Node | None
+    ) -> None:
+        pivot = values.pivot(table["pivot"]) if "pivot" in table else None
+        marks = tuple(map(_mark, values.one_or_more(events))) if events else ()
+        flips = table["flip_x"].flag() if "flip_x" in table else None
+        cancel = self._rules.cancel(table["cancel"]) if "cancel" in table else None
+        additions = {field: added for field, added in self._named_values(table).items() if added}
+        gone = {name for name, point in additions.get("points", {}).items() if point is None}
+        shared: dict[str, Any] = {}
+        if choices := table.get("choices"):
+            frames = self._selector.frames(choices, limits.STEP_SETTINGS, word=self._word)
+            shared["choices"] = tuple(frames)
+
+        for order, index in enumerate(chosen):
+            step = self._steps[index]
+            changes: dict[str, Any] = {
+                field: {**getattr(step, field), **added} for field, added in additions.items()
+            }
+            for field in ("points", "angles") if gone else ():
+                named = changes.get(field, getattr(step, field))
+                changes[field] = {name: each for name, each in named.items() if name not in gone}
+            if events:
+                # An empty list takes a source's events away.
+                changes["marks"] = step.marks + marks if marks else ()
+            cost = _SETTINGS_IN_A_STEP + sum(map(len, changes.values()))
+            if cancel is not None:
+                changes["cancel"] = names = with_cancel(step, cancel)
+                cost += 0 if names is True else len(names)
+            if flips is not None:
+                # What a source has mirrored already is mirrored back.
+                changes["flip_x"] = flips != self._before[index].flip_x
+            table.spend(limits.STEP_SETTINGS, cost)
+            self._steps[index] = replace(
+                step,
+                ticks=times[order] if times else step.ticks,
+                pivot=pivot(step.frame.size) if pivot else step.pivot,
+                **(shared | changes),
+            )
+
+    def _named_values(self, table: Node) -> dict[str, dict[str, Any]]:
+        readers = {
+            "boxes": _boxes,
+            "points": _point,
+            "angles": values.number,
+            "depth": values.number,
         }
-        if events:
-            # An empty list takes a source's events away.
-            changes["marks"] = step.marks + marks if marks else ()
-        table.spend(limits.STEP_SETTINGS, _SETTINGS_IN_A_STEP + sum(map(len, changes.values())))
-        steps[index] = replace(
-            step,
-            ticks=times[order] if times else step.ticks,
-            pivot=pivot(step.frame.size) if pivot else step.pivot,
-            **(shared | changes),
-        )
+        named: dict[str, dict[str, Any]] = {
+            field: {name: read(each) for name, each in table.optional(field, {}).items()}
+            for field, read in readers.items()
+        }
+        return named | {"data": read_data(table.optional("data", {})), "on": self._rules.on(table)}
+
+
+def _point(node: Node) -> Point | None:
+    """None for the empty list, which takes a point away."""
+    return None if node.is_list and not node.value else values.point(node)
 
 
 def _times(table: Node, count: int) -> list[int]:

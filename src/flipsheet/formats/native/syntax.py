@@ -42,9 +42,7 @@ _LONGEST_LINE_HINTED = 200
 def parse_toml(text: str, file: Line) -> Node:
     file.spend(limits.TOML_MARKS, sum(map(text.count, "\n.,[{")))
     _refuse_deep_keys(text, file)
-    typed = text
-    if not text.isascii() or "\\" in text:
-        text = _MENDABLE.sub(_mend, text)
+    typed, text = text, mended(text)
     value = _parse(text, typed, file)
 
     lines = cache(lambda: _lines(text))
@@ -55,6 +53,11 @@ def parse_toml(text: str, file: Line) -> Node:
         return file.path, lines()[address] if address else None
 
     return Tree(file.report, locate).root(value)
+
+
+def mended(text: str) -> str:
+    """The text as its writer meant it, where TOML would refuse it. Every line stays in place."""
+    return _MENDABLE.sub(_mend, text) if not text.isascii() or "\\" in text else text
 
 
 def _parse(text: str, typed: str, file: Line) -> dict[str, Any]:

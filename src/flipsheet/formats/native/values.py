@@ -38,6 +38,12 @@ def pair(node: Node, read: Callable[[Node], _Value]) -> tuple[_Value, _Value]:
     return read(first), read(second)
 
 
+def number(node: Node) -> float:
+    """Whole ones come back as int."""
+    amount = node.number()
+    return int(amount) if amount.is_integer() and abs(amount) < 2**53 else amount
+
+
 def whole_pixels(node: Node, least: float = float("-inf")) -> int:
     node.integer()
     return node.pixels(least=least)

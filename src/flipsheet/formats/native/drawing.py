@@ -1,0 +1,154 @@
+"""Makes an animation's steps for one facing, from its table and from what differs there."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from flipsheet.formats.native import keys, values
+from flipsheet.formats.native.facings import PLACEHOLDER, View, filled, varies
+from flipsheet.formats.native.grids import Grid, Strips
+from flipsheet.formats.native.outline import DIRECTIONS, Outline
+from flipsheet.formats.native.rules import Rules
+from flipsheet.formats.native.selection import Selector, line_of, positions
+from flipsheet.formats.native.steps import refine
+from flipsheet.formats.reading.contents import Definition
+from flipsheet.model import limits
+from flipsheet.model.animation import Animation, Facing, Step
+from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
+from flipsheet.model.facings import opposite
+from flipsheet.model.frame import Frame
+from flipsheet.sources.tree import Node
+
+
+class Drawn(NamedTuple):
+    steps: Facing
+    has_region: bool
+    base: Definition | None
+    """The source's animation that it starts from."""
+
+
+@dataclass(frozen=True, slots=True)
+class Drawer:
+    selector: Selector
+    grid: Grid
+    strips: Strips
+    inherited: Mapping[str, Definition]
+    """The animations of the file's sources."""
+    ticks: int
+    pivot: values.Pivot | None
+
+    def draw(self, view: View, art: View, rules: Rules) -> Drawn:
+        """`art` is the view itself, or for a mirrored one the opposite facing's."""
+        base = self.base(art)
+        outline = Outline.of(_steps_in(base.animation, art)) if base else self._outline(art)
+        tables = art.tables
+        refine(outline.steps, tables, self.selector, rules, art.word)
+        if view is not art:
+            own = view.tables[1:]
+            if "flip_x" not in own[0]:
+                outline.steps = [replace(step, flip_x=not step.flip_x) for step in outline.steps]
+            refine(outline.steps, own, self.selector, rules, art.word)
+            tables += own
+        for table in tables:
+            if (loop := table.get("loop")) and (table is not view.table or loop_flag(loop) is None):
+                outline.region = _region(loop, len(outline.steps))
+            if direction := table.get("direction"):
+                outline.direction = direction.choice(DIRECTIONS)
+        steps = outline.parts()
+        if not any(step.ticks for step in steps.cycle):
+            raise view.table.error("its frames take no time; one that repeats must last over 0 ms")
+        return Drawn(steps, outline.has_region, base)
+
+    def base(self, view: View) -> Definition | None:
+        """The source's animation that the view changes; None if it has frames of its own."""
+        for table in view.tables:
+            keys.only_one(table, "from", "frames")
+            keys.only_one(table, "from", "image")
+            keys.only_one(table, "from", "row", "column")
+        if view.has_own_frames:
+            return None
+        chooser = view.chooser
+        copied = chooser.get("from")
+        wanted = filled(copied, view.word, self.inherited.get).text() if copied else view.name
+        if base := self.inherited.get(wanted):
+            is_copy = copied or view.facing
+            chooser.spend(limits.STEPS, len(base.animation.steps) if is_copy else 0)
+            return base
+        cause = f"no source has an animation named {quoted(wanted)}"
+        cause += self._hint(wanted, view)
+        if copied:
+            raise copied.error(cause)
+        raise chooser.error(
+            '"frames" or "row" is missing' + f", and {cause}" * bool(self.inherited)
+        )
+
+    def _hint(self, wanted: str, view: View) -> str:
+        for pattern in (f"{wanted}_{PLACEHOLDER}", f"{PLACEHOLDER}_{wanted}"):
+            if pattern.replace(PLACEHOLDER, view.word or "left") in self.inherited:
+                return f"; did you mean from = {quoted(pattern)}?"
+        return did_you_mean(wanted, self.inherited)
+
+    def _outline(self, view: View) -> Outline:
+        line = self._line(view)
+        if node := view.get("frames"):
+            frames = self.selector.frames(node, limits.STEPS, line, view.word)
+            if not frames:
+                raise node.error(f"{node.label} is empty")
+        else:
+            view.table.spend(limits.STEPS, len(line))
+            frames = list(line)
+        return Outline([self._step(frame) for frame in frames], range(len(frames)))
+
+    def _line(self, view: View) -> Sequence[Frame]:
+        """The cells that the numbers in `frames` count along; empty for all the file's frames."""
+        strip = self.strips.get((view.name, view.facing), Grid())
+        if not strip.cells and view.get("image") and view.table.report.errors:
+            raise FlipsheetError(
+                view.table.report.errors[-1]
+            )  # It could not be cut; once is enough.
+        grid = strip if strip.cells else self.grid
+        if view.override and (node := keys.only_one(view.override, "row", "column")):
+            return line_of(grid, node)
+        # Facings that share an image take one row each. An image of one facing has no others.
+        shares_image = not varies(view.table.get("image")) and not (
+            view.override and "image" in view.override
+        )
+        if node := keys.only_one(view.table, "row", "column"):
+            return line_of(grid, node, view.place if shares_image else 0)
+        if "image" in view.table and shares_image and 1 < view.listed == strip.rows:
+            return strip.row(view.place)
+        return strip.cells
+
+    def _step(self, frame: Frame) -> Step:
+        if self.pivot and not self.selector.owns(frame):
+            return Step(frame, self.ticks, pivot=self.pivot(frame.size))
+        return Step(frame, self.ticks)
+
+
+def loop_flag(node: Node) -> bool | None:
+    """What `loop` says, unless it is a range."""
+    word = node.value.strip().casefold() if isinstance(node.value, str) else None
+    if isinstance(node.value, bool) or word in ("true", "false", "yes", "no"):
+        return node.flag()
+    if word is None:
+        raise node.expected('true, false or a range such as "2-5" (a count goes in "repeat")')
+    return None
+
+
+def _region(node: Node, count: int) -> range:
+    if loop_flag(node) is not None:
+        raise node.error(f"all facings repeat alike, so here {node.label} must be a range")
+    region, *others = positions(node.value.strip().casefold(), count, node)
+    if others or region.step < 0:
+        raise node.expected('one rising range, such as "2-5"')
+    return region
+
+
+def _steps_in(animation: Animation, view: View) -> Animation | Facing:
+    """A source's steps for the view's facing, mirrored if it draws only the opposite one."""
+    drawn = animation.facings or {}
+    if view.facing is None or view.facing in drawn:
+        return drawn.get(view.facing or "", animation)
+    if mirrored := drawn.get(opposite(view.facing)):
+        return Facing(*(tuple(replace(s, flip_x=not s.flip_x) for s in run) for run in mirrored))
+    return animation

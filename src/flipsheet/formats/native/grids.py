@@ -1,0 +1,113 @@
+"""How an image is divided into equal cells: by `[grid]`, or as an animation says."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from flipsheet.formats.native import keys, values
+from flipsheet.model import limits
+from flipsheet.model.diagnostics import FlipsheetError, quoted
+from flipsheet.model.frame import Frame, Texture
+from flipsheet.model.skin import image_name
+from flipsheet.sources.textures import image_size
+from flipsheet.sources.tree import Node
+
+_EXTENT = ("size", "columns", "rows")
+
+
+class Grid(NamedTuple):
+    columns: int = 0
+    rows: int = 0
+    cells: Sequence[Frame] = ()
+
+    def row(self, number: int) -> Sequence[Frame]:
+        return self.cells[number * self.columns : (number + 1) * self.columns]
+
+
+Strips: TypeAlias = Mapping[tuple[str, str | None], Grid]
+"""The cells that animations cut for themselves, by name and facing."""
+
+
+class Axis(NamedTuple):
+    """How cells lie across, or down, the image."""
+
+    cells: int
+    cell: int
+    margin: int
+    spacing: int
+
+    def start(self, index: int) -> int:
+        return self.margin + index * (self.cell + self.spacing)
+
+
+class Cut:
+    """The keys of `[grid]`, with those of an animation's `size` or `grid` in their place."""
+
+    def __init__(self, root: Node, tables: Sequence[Node] = ()) -> None:
+        self._settings: dict[str, Node] = {}
+        self.place = tables[0] if tables else root
+        self.is_own = False
+        """Whether the animation has a say in it."""
+        for table in (root, *tables):
+            node = root.get("grid") if table is root else keys.only_one(table, "grid", "size")
+            if node is None:
+                continue
+            given = {"size": node}
+            if str(node.key).casefold() == "grid":
+                keys.check_keys(node, keys.GRID)
+                given = {key: each for key in keys.GRID if (each := node.get(key))}
+            if not given.keys().isdisjoint(_EXTENT):
+                # Another image's counts would be wrong for this size, and the reverse.
+                self._settings = {k: v for k, v in self._settings.items() if k not in _EXTENT}
+            self._settings |= given
+            self.place, self.is_own = node, table is not root
+
+    @property
+    def has_extent(self) -> bool:
+        return not self._settings.keys().isdisjoint(_EXTENT)
+
+    def get(self, key: str) -> Node | None:
+        return self._settings.get(key)
+
+    def optional(self, key: str, default: Any) -> Node:
+        place = self.place
+        return self.get(key) or Node(place.tree, default, place, key, place.animation)
+
+
+def axis(cut: Cut, texture: Texture, index: int) -> Axis:
+    count_key, side = (("columns", "wide"), ("rows", "high"))[index]
+    margin, spacing = (
+        values.pair(cut.optional(key, 0), lambda each: values.whole_pixels(each, 0))[index]
+        for key in ("margin", "spacing")
+    )
+    count = cut.optional(count_key, 1)
+    cells = count.integer(least=1)
+    count.check(limits.FRAMES, cells, count.label)
+    size = cut.get("size")
+    if size and cut.get(count_key):
+        return Axis(cells, values.size(size)[index], margin, spacing)
+
+    if not texture.data and cut.place.report.errors:
+        raise FlipsheetError(cut.place.report.errors[-1])  # It is missing; once is enough.
+    if not texture.data:
+        raise cut.place.error(
+            '[grid] needs its image (base= or image=), or all of "size", "columns" and "rows"'
+        )
+    length = image_size(texture)[index]
+    image = f"the image {quoted(image_name(texture))} is {length} pixels {side}"
+    if size is None:
+        cell, left_over = divmod(length - 2 * margin - (cells - 1) * spacing, cells)
+        if left_over or cell < 1:
+            raise count.error(
+                f'{image}, which does not make {cells} equal {count_key}; give "size"'
+            )
+        return Axis(cells, cell, margin, spacing)
+    cell = values.size(size)[index]
+    cells, left_over = divmod(length - margin + spacing, cell + spacing)
+    if cells < 1:
+        raise size.error(f"{image}, too little for a cell of {cell}")
+    if left_over > margin + spacing:
+        size.warn(
+            f"{image}, so {cells} {count_key} of {cell} leave {left_over} over;"
+            f" if that is right, say {count_key} = {cells}"
+        )
+    return Axis(cells, cell, margin, spacing)
