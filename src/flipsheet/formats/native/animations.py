@@ -28,14 +28,7 @@ from flipsheet.model.facings import opposite, starting_facing
 from flipsheet.sources.tree import Node
 
 
-class Compiler(Drawer):
-    def define(self, name: str, table: Node) -> Definition:
-        assert table.parent is not None
-        assert table.parent.parent is not None
-        return Animations(table.parent.parent, self)._define(name, table)
-
-
-class Animations:
+class Compiler:
     def __init__(self, root: Node, drawer: Drawer) -> None:
         self._root = root
         self._drawer = drawer

@@ -7,6 +7,7 @@ from typing import Any
 
 from flipsheet.formats.native import keys, values
 from flipsheet.formats.native.animations import Compiler
+from flipsheet.formats.native.drawing import Drawer
 from flipsheet.formats.native.frames import Cutter
 from flipsheet.formats.native.selection import Selector
 from flipsheet.formats.native.sources import Sources
@@ -14,9 +15,8 @@ from flipsheet.formats.native.syntax import parse_toml
 from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_animations
 from flipsheet.formats.reading.source import Source
-from flipsheet.model import limits
-from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.sheet import Look
+from flipsheet.model.time import to_seconds
 from flipsheet.sources.tree import Node
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
@@ -78,6 +78,8 @@ def read(source: Source) -> Contents:
     ):
         raise root.error('there are no frames: add a [grid], [frames] or a "source"')
     contents.look = _look(root.optional("look", {}), contents.look)
+    if buffer := root.get("buffer_ms"):
+        contents.buffer = to_seconds(buffer.ticks(buffer.number(least=0) / 1000))
     if initial := root.get("initial"):
         contents.initial = initial.text()
 
@@ -89,10 +91,11 @@ def read(source: Source) -> Contents:
             numbered = numbered_animations(frames, ticks, source.stem)
             inherited = {each.name: Definition(each, root) for each in numbered}
         selector = Selector(frames, everywhere)
-        return _definitions(root, Compiler(selector, grid, strips, inherited, ticks, cutter.pivot))
+        drawer = Drawer(selector, grid, strips, inherited, ticks, cutter.pivot)
+        return Compiler(root, drawer).definitions()
 
     # A bare atlas leaves its numbered frames to the rule for all atlases.
-    if rate or any(key in root for key in ("animations", "source", "initial")):
+    if rate or any(key in root for key in ("animations", "source", "initial", "loop", "facings")):
         contents.bind = bind
     return contents
 
@@ -106,21 +109,6 @@ def _check_version(root: Node) -> None:
             f"this file is version {version}, and this flipsheet reads up to {keys.VERSION};"
             " upgrade flipsheet to open it"
         )
-
-
-def _definitions(root: Node, compiler: Compiler) -> list[Definition]:
-    definitions = dict(compiler.inherited)
-    tables = dict(root.optional("animations", {}).within(limits.ANIMATIONS).items())
-    for name, table in tables.items():
-        with root.report.attempt():
-            definitions[name] = compiler.define(name, table.about(name))
-    names = definitions | tables
-    if (initial := root.get("initial")) and (name := initial.text()) not in names:
-        raise initial.error(
-            f"{initial.label} names {quoted(name)}, which is no animation"
-            + did_you_mean(name, names)
-        )
-    return list(definitions.values())
 
 
 def _look(table: Node, inherited: Look) -> Look:
