@@ -190,8 +190,8 @@ def test_premultiplied_pixels_are_made_straight_once(tmp_path, flags, metadata, 
 @pytest.mark.parametrize(
     ("data", "said"),
     [
-        (pvr2((8, 8), 0x19, bytes(32)), "PVRTC.*PNG"),
-        (pvr3((8, 8), bytes(8), bytes(32)), "PVRTC.*PNG"),
+        (pvr2((8, 8), 0x77, bytes(32)), "pixel format 0x77.*PNG"),
+        (pvr3((8, 8), b"\4", bytes(32)), "pixel format 0x4.*PNG"),
         (b"CCZp" + bytes(60), "encrypted.*PNG"),
         (pvr2((2, 2), 0x12, bytes(15)), "cut short"),
         (pvr2((99999, 99999), 0x12, b""), "past the limit"),

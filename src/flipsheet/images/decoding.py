@@ -8,7 +8,8 @@ from weakref import WeakKeyDictionary
 
 from PIL import Image, ImageChops, UnidentifiedImageError
 
-from flipsheet.images.pvr import decode_pvr, is_pvr, pvr_size, unwrapped
+from flipsheet.images.png import plain_png
+from flipsheet.images.pvr import decode_texture, is_pvr_or_pkm, texture_size, unwrapped
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Color, Size, Texture
@@ -17,6 +18,7 @@ from flipsheet.model.frame import Color, Size, Texture
 _PILLOW_FORMATS = ("PNG", "GIF", "WEBP", "JPEG", "BMP", "TGA")
 # Large pictures are worked on a strip at a time, since each whole copy may take 256 MB.
 _PIXELS_IN_A_STRIP = 1 << 20
+_OUT_OF_MEMORY = "there is not enough memory to decode this image"
 
 _Box = tuple[int, int, int, int]
 
@@ -27,7 +29,10 @@ def texture_image(texture: Texture) -> Image.Image:
     """The whole texture. It is shared, so copy it before changing it."""
     image = _decoded.get(texture)
     if image is None:
-        image = _decoded[texture] = _decode(texture)
+        try:
+            image = _decoded[texture] = _decode(texture)
+        except MemoryError:
+            raise FlipsheetError(Diagnostic(_OUT_OF_MEMORY, texture.path)) from None
     return image
 
 
@@ -42,7 +47,7 @@ def checked_size(texture: Texture) -> Size:
 
 def declared_size(data: bytes, path: str) -> Size:
     """What an image file's header says."""
-    if size := pvr_size(data):
+    if size := texture_size(data):
         check_pixels(size, path)
         return size
     with opened_image(data, path) as image:
@@ -69,13 +74,13 @@ def check_pixels(
 @contextmanager
 def opened_image(data: bytes, path: str) -> Iterator[Image.Image]:
     """An image file in Pillow's hands. Damage met within the block becomes a FlipsheetError."""
-    data = unwrapped(data, path)
-    if is_pvr(data):
-        texture = decode_pvr(data, path, check_pixels)
-        del data  # It may be as large as the pixels.
-        yield texture
-        return
     try:
+        data = plain_png(unwrapped(data, path))
+        if is_pvr_or_pkm(data):
+            texture = decode_texture(data, path, check_pixels)
+            data = data[:4]  # Frees the rest, which may be as large as the pixels.
+            yield texture
+            return
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow's size warning; we have a limit of our own.
             with Image.open(io.BytesIO(data), formats=_PILLOW_FORMATS) as image:
@@ -91,7 +96,10 @@ def opened_image(data: bytes, path: str) -> Iterator[Image.Image]:
 def to_rgba(image: Image.Image) -> Image.Image:
     """A copy."""
     if image.mode.startswith("I"):  # Pillow would clip 16-bit grey, not scale it.
-        image = image.convert("I").point(lambda value: value * (1 / 257)).convert("L")
+        wide, clear = image.convert("I"), image.info.get("transparency")
+        image = wide.point(lambda value: value * (1 / 257)).convert("L")
+        if image.info.pop("transparency", None) is not None:
+            image.putalpha(wide.point([255 * (each != clear) for each in range(1 << 16)], "L"))
     return image.convert("RGBA")
 
 
@@ -128,10 +136,12 @@ def _without_color(image: Image.Image, key: Color) -> Image.Image:
 def _explain(error: Exception, data: bytes) -> str:
     if not data:
         return "the image is missing or empty"
+    if isinstance(error, MemoryError) or "out of memory" in str(error):
+        return _OUT_OF_MEMORY
     if isinstance(error, Image.DecompressionBombError):
         return f"the image is past {limits.PIXELS}"
     if data[12:16] == b"CgBI":
         return "this PNG was rewritten for an iOS device (CgBI); use the one from before the build"
     if isinstance(error, UnidentifiedImageError):
-        return "the image is damaged, or is not PNG, GIF, WebP, JPEG, BMP, TGA or PVR"
+        return "the image is damaged, or is not PNG, GIF, WebP, JPEG, BMP, TGA, PVR or PKM"
     return f"the image is damaged: {error}"

@@ -1,13 +1,73 @@
-"""PNG, the one format that images are written in."""
+"""PNG: the one format that images are written in, and the files that Pillow needs help with."""
 
 import io
+import struct
+import zlib
 
 from PIL import Image
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
+_CHUNK_HEAD = struct.Struct(">I4s")
+_CHECKSUM_BYTES = 4
+_IHDR = slice(16, 29)
+_DEPTH_AT, _COLOR_TYPE_AT = 8, 9
+_GREY, _RGB, _INDEXED = 0, 2, 3
+_ANIMATION_CHUNKS = (b"acTL", b"fcTL", b"fdAT")
 
 
 def png_bytes(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, "PNG")
     return buffer.getvalue()
+
+
+def plain_png(data: bytes) -> bytes:
+    """The PNG with only the chunks that make its pixels. Any other data comes back as it is.
+
+    Pillow refuses a whole file for metadata that is large or has a wrong checksum, where libpng,
+    and so every engine, passes over it.
+    """
+    if not data.startswith(PNG_SIGNATURE) or data[12:16] != b"IHDR":
+        return data
+    plain, view = io.BytesIO(), memoryview(data)
+    at, copied_to = len(PNG_SIGNATURE), 0
+    while at + _CHUNK_HEAD.size <= len(data):
+        length, kind = _CHUNK_HEAD.unpack_from(data, at)
+        end = at + _CHUNK_HEAD.size + length + _CHECKSUM_BYTES
+        if kind == b"IEND" or not kind.isalpha():
+            break
+        is_ancillary = kind[:1].islower()
+        if is_ancillary and kind not in _ANIMATION_CHUNKS:
+            plain.write(view[copied_to:at])
+            copied_to = end
+            body = data[at + _CHUNK_HEAD.size : end - _CHECKSUM_BYTES] if kind == b"tRNS" else b""
+            if body and data[at:end] == _chunk(kind, body):
+                _write_transparency(plain, data[_IHDR], body)
+        at = end
+    if not copied_to:
+        return data
+    plain.write(view[copied_to:])
+    return plain.getvalue()
+
+
+def _write_transparency(plain: io.BytesIO, header: bytes, body: bytes) -> None:
+    """Pillow scales samples to eight bits, but compares them with an unscaled clear value."""
+    depth, color_type = header[_DEPTH_AT : _COLOR_TYPE_AT + 1].ljust(2)
+    if color_type == _GREY and depth in (1, 2, 4):
+        # The same samples, as indexes into a palette of greys.
+        plain.seek(len(PNG_SIGNATURE))
+        plain.write(_chunk(b"IHDR", header[:_COLOR_TYPE_AT] + bytes([_INDEXED]) + header[-3:]))
+        plain.seek(0, io.SEEK_END)
+        white = 2**depth - 1
+        greys = range(white + 1)
+        plain.write(_chunk(b"PLTE", b"".join(bytes([255 * grey // white] * 3) for grey in greys)))
+        body = bytes(0 if grey == body[-1] & white else 255 for grey in greys)
+    elif color_type == _RGB and depth == 16:
+        body = b"".join(bytes([0, high]) for high in body[::2])
+    plain.write(_chunk(b"tRNS", body))
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    checksum = zlib.crc32(kind + body).to_bytes(_CHECKSUM_BYTES)
+    return _CHUNK_HEAD.pack(len(body), kind) + body + checksum

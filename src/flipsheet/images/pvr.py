@@ -1,4 +1,4 @@
-"""Cocos2D's textures: uncompressed PVR 2 and 3, and the gzip and CCZ wrappers round them."""
+"""Cocos2D's textures: PVR 2 and 3, PKM, and the gzip and CCZ wrappers round them."""
 
 import struct
 import zlib
@@ -8,14 +8,16 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from flipsheet.images.blocks import ETC1, PVRTC_2, PVRTC_4, Compression, decode_blocks
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Size
 
 _GZIP_MAGIC, _CCZ_MAGIC = b"\x1f\x8b", b"CCZ!"
+_PVR3_MAGIC, _PKM_MAGIC = b"PVR\x03", b"PKM "
 _EITHER_WRAPPER = zlib.MAX_WBITS | 32  # gzip's or zlib's.
 _HEADER_BYTES = 52
-_CCZ_HEADER_BYTES = 16
+_CCZ_HEADER_BYTES = _PKM_HEADER_BYTES = 16
 _PVR3_PREMULTIPLIED = 2
 _WAY_OUT = "export the atlas with a PNG texture, or convert this one and give it with image="
 
@@ -42,8 +44,24 @@ _PVR3_LAYOUTS = {
     layout.channels.encode().ljust(4, b"\0") + bytes(layout.bits).ljust(4, b"\0"): layout
     for layout in _PVR2_LAYOUTS.values()
 }
-_PVR2_PVRTC = (0x0C, 0x0D, 0x18, 0x19)
-_PVR3_PVRTC = range(6)
+_PVR2_COMPRESSIONS = {0x0C: PVRTC_2, 0x0D: PVRTC_4, 0x18: PVRTC_2, 0x19: PVRTC_4, 0x36: ETC1}
+_PVR3_COMPRESSIONS = {
+    0: PVRTC_2._replace(has_alpha=False),
+    1: PVRTC_2,
+    2: PVRTC_4._replace(has_alpha=False),
+    3: PVRTC_4,
+    6: ETC1,
+}
+
+
+class _Header(NamedTuple):
+    size: Size
+    code: int
+    encoding: _Layout | Compression | None
+    """None if we do not know the code."""
+    start: int
+    """Of the pixels."""
+    is_premultiplied: bool = False
 
 
 def unwrapped(data: bytes, path: str) -> bytes:
@@ -59,49 +77,58 @@ def unwrapped(data: bytes, path: str) -> bytes:
     return data
 
 
-def is_pvr(data: bytes) -> bool:
-    return data.startswith(b"PVR\x03") or data[44:48] == b"PVR!"
+def is_pvr_or_pkm(data: bytes) -> bool:
+    return data.startswith((_PVR3_MAGIC, _PKM_MAGIC)) or data[44:48] == b"PVR!"
 
 
-def pvr_size(data: bytes) -> Size | None:
-    """From the header alone, which is all that it unwraps. None if that is no PVR's."""
+def texture_size(data: bytes) -> Size | None:
+    """From the header alone, which is all that it unwraps. None if that is no PVR's or PKM's."""
     with suppress(zlib.error, struct.error):
         if data.startswith((_GZIP_MAGIC, _CCZ_MAGIC)):
             stream = memoryview(data)[_CCZ_HEADER_BYTES * data.startswith(_CCZ_MAGIC) :]
             data = zlib.decompressobj(_EITHER_WRAPPER).decompress(stream, _HEADER_BYTES)
-        if is_pvr(data):
-            height, width = struct.unpack_from("<II", data, 24 if data[:4] == b"PVR\x03" else 4)
-            return (width, height) if width and height else None
+        if is_pvr_or_pkm(data) and all(size := _header(data).size):
+            return size
     return None
 
 
-def decode_pvr(data: bytes, path: str, check_size: Callable[[Size, str], None]) -> Image.Image:
+def decode_texture(data: bytes, path: str, check_size: Callable[[Size, str], None]) -> Image.Image:
     """The top mipmap, in mode RGBa where the file says that it is premultiplied, else RGBA."""
-    if len(data) < _HEADER_BYTES:
-        raise _refusal("this PVR texture is cut short", path)
-    if data.startswith(b"PVR\x03"):
-        flags, code, height, width, metadata_bytes = struct.unpack_from("<4xIQ8xII16xI", data)
-        layout, is_pvrtc = _PVR3_LAYOUTS.get(data[8:16]), code in _PVR3_PVRTC
-        start, mode = (
-            _HEADER_BYTES + metadata_bytes,
-            "RGBa" if flags & _PVR3_PREMULTIPLIED else "RGBA",
-        )
-    else:
-        height, width, code = struct.unpack_from("<4xII4xB", data)
-        layout, is_pvrtc = _PVR2_LAYOUTS.get(code), code in _PVR2_PVRTC
-        start, mode = _HEADER_BYTES, "RGBA"
-    if layout is None:
-        kind = "is compressed with PVRTC" if is_pvrtc else f"has the pixel format {code:#x}"
-        raise _refusal(f"this PVR texture {kind}, which cannot be read; {_WAY_OUT}", path)
-    check_size((width, height), path)
-    end = start + width * height * sum(layout.bits) // 8
-    if not start < end <= len(data):
+    kind = "PKM" if data.startswith(_PKM_MAGIC) else "PVR"
+    try:
+        size, code, encoding, start, is_premultiplied = _header(data)
+    except struct.error:
+        raise _refusal(f"this {kind} texture is cut short", path) from None
+    if encoding is None:
+        cause = f"this {kind} texture has the pixel format {code:#x}, which cannot be read"
+        raise _refusal(f"{cause}; {_WAY_OUT}", path)
+    check_size(size, path)
+    pixels, mode = memoryview(data)[start:], "RGBa" if is_premultiplied else "RGBA"
+    if isinstance(encoding, Compression):
+        image = decode_blocks(pixels, size, encoding, path)
+        return Image.merge(mode, image.split()) if is_premultiplied else image
+    length = size[0] * size[1] * sum(encoding.bits) // 8
+    if not 0 < length <= len(pixels):
         raise _refusal("this PVR texture is cut short", path)
 
-    bands = _bands(memoryview(data)[start:end], (width, height), layout)
-    full = Image.new("L", (width, height), 255)
+    bands = _bands(pixels[:length], size, encoding)
+    full = Image.new("L", size, 255)
     colors = [bands.get(channel, bands.get("l", full)) for channel in "rgb"]
     return Image.merge(mode, (*colors, bands.get("a", full)))
+
+
+def _header(data: bytes) -> _Header:
+    if data.startswith(_PKM_MAGIC):
+        code, width, height = struct.unpack_from(">6xH4xHH", data)
+        return _Header((width, height), code, None if code else ETC1, _PKM_HEADER_BYTES)
+    if data.startswith(_PVR3_MAGIC):
+        flags, code, height, width, metadata_bytes = struct.unpack_from("<4xIQ8xII16xI", data)
+        encoding = _PVR3_LAYOUTS.get(data[8:16]) or _PVR3_COMPRESSIONS.get(code)
+        start = _HEADER_BYTES + metadata_bytes
+        return _Header((width, height), code, encoding, start, bool(flags & _PVR3_PREMULTIPLIED))
+    height, width, code = struct.unpack_from("<4xII4xB", data)
+    encoding = _PVR2_LAYOUTS.get(code) or _PVR2_COMPRESSIONS.get(code)
+    return _Header((width, height), code, encoding, _HEADER_BYTES)
 
 
 def _bands(pixels: memoryview, size: Size, layout: _Layout) -> dict[str, Image.Image]:
