@@ -7,11 +7,8 @@ from rich.table import Table
 
 from flipsheet.cli import options
 from flipsheet.cli.console import counted, plain, print_json, print_problems, say, stdout
-from flipsheet.loading.load import load_parts
-from flipsheet.loading.merging import merge
-from flipsheet.loading.reading import request_for
+from flipsheet.loading.assembly import assemble
 from flipsheet.model.animation import Animation, total_ticks
-from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.model.frame import Frame
 from flipsheet.model.sheet import Sheet
 from flipsheet.model.time import to_seconds
@@ -32,14 +29,13 @@ def info(
 
     Example: flipsheet info hero.dab
     """
-    try:
-        parts = load_parts([request_for(source, loading) for source in sources])
-    except FlipsheetError as error:
+    assembly = assemble(sources, loading)
+    if refusal := assembly.refusal():
         if json:
-            print_json({"errors": error.errors, "warnings": error.warnings})
-        raise
-    sheet = merge(parts)
-    formats = {part.reading.path: part.reading.contents.format for part in parts}
+            print_json({"errors": refusal.errors, "warnings": refusal.warnings})
+        raise refusal
+    sheet = assembly.sheet()
+    formats = {entry.source.path: entry.contents.format for entry in assembly.entries.values()}
     if json:
         print_json(_described(sheet, formats))
         return

@@ -29,5 +29,5 @@ def detect(source: Source) -> Format:
 def read_any(source: Source) -> Contents:
     format = detect(source)
     contents = format.reader().read(source)
-    contents.stem, contents.format = source.stem, format.name
+    contents.format = format.name
     return contents

@@ -3,63 +3,57 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from itertools import count
-from time import monotonic
+from functools import partial
+from threading import current_thread, main_thread
 from typing import Any
-from weakref import WeakSet
 
-from flipsheet.loading.merging import Part, bind, merge
-from flipsheet.loading.reading import Reading, Request, read, request_for
-from flipsheet.loading.views import View, decode_new_textures
+from flipsheet.formats.reading.source import Source
+from flipsheet.loading.assembly import Assembly, Change
+from flipsheet.loading.reloading import Reloader
+from flipsheet.loading.views import Skins, View
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, log, quoted
+from flipsheet.model.live import present
 from flipsheet.model.sheet import Sheet
 from flipsheet.model.time import DEFAULT_FPS
-from flipsheet.sources.files import Files, Location, PathSource
-from flipsheet.sources.options import Cell, Options
-from flipsheet.sources.watching import Watch
+from flipsheet.sources.files import Location, PathSource
+from flipsheet.sources.options import NAMES, Cell, Options
 
 
 class UnknownSourceError(FlipsheetError, KeyError):
     """The library holds no such source."""
 
 
-# A file that is cut short may still parse, so a save that loses animations must first stand still.
-_SECONDS_TO_BELIEVE_A_LOSS = 0.2
-# Editors save by deleting and renaming, and what a search finds meanwhile is not the file.
-_SECONDS_TO_BELIEVE_A_MOVE = 2.0
+class _Merged(View):
+    """Sources of an assembly. They are merged only when looked at, so that `add` stays cheap."""
+
+    def __init__(self, reloader: Reloader, skins: Skins, key: str | None = None) -> None:
+        super().__init__(skins)
+        self._reloader: Reloader | None = reloader
+        self._key = key
+        self._merged: Sheet | None = None
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        refused = list(self._reloader.refused.items()) if self._reloader else ()
+        errors = (e for key, watch in refused if self._key in (None, key) for e in watch.errors)
+        return (*super().warnings, *errors)
+
+    def _present(self) -> Sheet:
+        if sheet := self._merged:
+            return sheet
+        assert self._reloader
+        with self._reloader.assembly.lock:
+            sheet = self._merged = self._reloader.assembly.sheet(self._key)
+        return sheet
 
 
-@dataclass(slots=True)
-class _Entry:
-    request: Request
-    reading: Reading
-    watch: Watch
-    view: View
-    problems: tuple[Diagnostic, ...] = ()
-    """Why the files as they are now cannot replace `reading`."""
-    changed_at: float = 0.0
-    retry_at: float | None = None
-    """Set while a doubtful change is held back."""
-
-    def is_due(self) -> bool:
-        if self.watch.changed():
-            self.changed_at = monotonic()
-            return True
-        return self.retry_at is not None and monotonic() >= self.retry_at
-
-    def holds_back(self, seconds: float) -> bool:
-        """Whether the last change is newer than that; if so, it is read again when it is not."""
-        if monotonic() < self.changed_at + seconds:
-            self.retry_at = self.changed_at + seconds
-        return self.retry_at is not None
-
-
-class Library(View):
+class Library(_Merged):
     """Sources that can be added, removed and reloaded while players and sprites follow.
 
     It has a Sheet's attributes, and takes `load`'s options, which are also `add`'s defaults.
     """
+
+    _reloader: Reloader
 
     def __init__(
         self,
@@ -72,163 +66,137 @@ class Library(View):
         root: PathSource | None = None,
         strict: bool = False,
     ) -> None:
-        super().__init__(Sheet({}, {}), WeakSet())
-        self._options: dict[str, Any] = {"image": image, "format": format, "fps": fps}
-        self._options |= {"layers": layers, "cell": cell, "root": root, "strict": strict}
-        self._entries: dict[str, _Entry] = {}
-        self._numbers = count(1)
-        self._add(sources, self._options)
+        self._options = Options.among(locals())
+        self._assembly = Assembly()
+        reloader = Reloader(self._assembly)
+        super().__init__(reloader, Skins(reloader.watcher, self._assembly.lock))
+        self._views: dict[str, _Merged] = {}
+        self._spellings: dict[str, str] = {}
+        self._untold: dict[_Merged | None, None] = {}
+        """The views whose followers have yet to hear of a change; None is the library itself."""
+        self._game_thread = main_thread()
+        self._add([self._assembly.open(source, self._options) for source in sources])
 
     def __repr__(self) -> str:
-        return f"<Library of {[entry.reading.path for entry in self._entries.values()]}>"
+        return f"<Library of {self._paths()}>"
 
     def __getitem__(self, key: PathSource) -> View:
         """A live view of one source, whose names no other source hides."""
-        return self._entries[self._known(key)].view
+        with self._assembly.lock:
+            if (known := self._known(key)) not in self._views:
+                self._views[known] = _Merged(self._reloader, self._skins, known)
+            return self._views[known]
 
     def __contains__(self, key: PathSource) -> bool:
         return self._find(key) is not None
 
     def __iter__(self) -> Iterator[str]:
         """The keys, in the order of adding."""
-        return iter(list(self._entries))
+        return iter(list(self._assembly.entries))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy holds the same versions of the same files, and follows them by itself."""
+        sources = [entry.source.recipe() for entry in list(self._assembly.entries.values())]
+        return Library, (), (self._options, sources)
+
+    def __setstate__(self, state: tuple[Options, list[partial[Source]]]) -> None:
+        self._options, sources = state
+        self._assembly.put(self._assembly.read_all(make() for make in sources))
+        self._reloader.watch(self._assembly.entries)
+        self._spellings = {e.source.path: key for key, e in self._assembly.entries.items()}
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
-        return (*super().warnings, *(each for skin in self._skins for each in skin._problems))
+        return (*super().warnings, *self._skins.errors())
 
     def add(self, source: PathSource | Mapping[str, Any], **options: Any) -> PathSource:
         """Add a file or a dictionary, and return its key. A path is its own key.
 
-        It takes the options of `loads`. If the source is refused, nothing changes.
+        It takes the options of `loads`. If the source is refused, nothing changes. Any thread
+        may call it while the game plays.
         """
-        if unknown := options.keys() - {"base", *self._options}:
+        if unknown := options.keys() - NAMES:
             raise TypeError(f"add() got an unexpected keyword argument {min(unknown)!r}")
-        (key,) = self._add([source], self._options | options)
-        return key if isinstance(source, Mapping) else source
+        own = {name: getattr(self._options, name) for name in NAMES}
+        opened = self._assembly.open(source, Options.of(**own | options))
+        self._add([opened])
+        return opened.key if isinstance(source, Mapping) else source
 
     def remove(self, key: PathSource) -> None:
         """Forget a source. Its view keeps what it last had."""
-        del self._entries[self._known(key)]
-        self._swap(bind([entry.reading for entry in self._entries.values()]))
+        with self._assembly.lock:
+            known = self._known(key)
+            if view := self._views.pop(known, None):
+                view._merged, view._reloader = present(view), None
+            self._spellings.pop(self._assembly.entries[known].source.path, None)
+            self._note(self._reloader.remove(known))
+        self._tell()
 
     def reload(self) -> bool:
         """Follow changes to the files, and say whether there were any. Call it every frame.
 
         A broken file raises nothing: the last good version stays, with the problem in `warnings`.
         """
-        due = [key for key, entry in self._entries.items() if entry.is_due()]
-        swapped = bool(due) and self._reload(due)
-        if self._skins:
-            swapped |= sum(skin._reload() for skin in list(self._skins)) > 0
-        return swapped
+        self._game_thread, reloader, change = current_thread(), self._reloader, None
+        with self._assembly.lock:
+            if due := reloader.watcher.due():
+                logged = {each for watch in reloader.refused.values() for each in watch.errors}
+                if change := reloader.reload(due):
+                    self._note(change)
+                log(
+                    e
+                    for watch in reloader.refused.values()
+                    for e in watch.errors
+                    if e not in logged
+                )
+        self._tell()
+        return self._skins.reload(due) or change is not None
 
-    def _add(
-        self, sources: Iterable[PathSource | Mapping[str, Any]], options: Mapping[str, Any]
-    ) -> list[str]:
-        added: dict[str, _Entry] = {}
-        for source in sources:
-            request = request_for(source, Options.of(**options))
-            what, files = request.what, Files(request.root)
-            key = what.key if isinstance(what, Location) else f"<data {next(self._numbers)}>"
-            reading = read(request, key, files)
-            known = self._entries.get(key)
-            view = known.view if known else View(Sheet({}, {}), self._skins)
-            added[key] = _Entry(request, reading, Watch(files.sightings), view)
-        entries = self._entries | added
-        parts = bind([entry.reading for entry in entries.values()])
-        for part in parts:
-            entry = added.get(part.reading.key)
-            if entry and (refusal := part.refusal(strict=entry.request.strict)):
-                raise refusal
-        self._entries = entries
-        self._swap(parts)
-        return list(added)
+    def _add(self, sources: list[Source]) -> None:
+        entries = self._assembly.read_all(sources)  # The slow part, which holds no other thread up.
+        with self._assembly.lock:
+            self._note(self._reloader.add(entries))
+            self._spellings.update((source.path, source.key) for source in sources)
+        self._tell()
 
-    def _reload(self, due: list[str]) -> bool:
-        entries = self._entries
-        # A source that was refused for another's sake may be healed by this change.
-        keys = [key for key, entry in entries.items() if key in due or entry.problems]
-        earlier = {problem for entry in entries.values() for problem in entry.problems}
-        fresh = {key: reading for key in keys if (reading := self._read_again(entries[key], key))}
-        while fresh:
-            parts = bind([fresh.get(key, entry.reading) for key, entry in entries.items()])
-            own = [part for part in parts if part.reading.key in fresh]
-            # What other sources lose is put down to a change only once all changes are sound.
-            refused = [part for part in own if self._refuses(part, [part])] or [
-                part for part in own if self._refuses(part, parts)
-            ]
-            if not refused:
-                for key, reading in fresh.items():
-                    entries[key].reading, entries[key].problems = reading, ()
-                self._swap(parts)
-                return True
-            for part in refused:
-                del fresh[part.reading.key]
-        self._show_problems(instead_of=earlier)
-        return False
+    def _note(self, change: Change) -> None:
+        """Have the sheets merged anew when they are next looked at, and log what is new."""
+        self._merged, self._notices = None, ()
+        if change.disturbs:
+            self._untold[None] = None
+        for key, before in change.problems_before.items():
+            if view := self._views.get(key):
+                view._merged, view._notices = None, ()
+                if key in change.animations_before:
+                    self._untold[view] = None
+            if entry := self._assembly.entries.get(key):
+                logged = set(before)
+                log(each for each in entry.warnings + entry.errors if each not in logged)
 
-    def _read_again(self, entry: _Entry, key: str) -> Reading | None:
-        """None if there is nothing to swap in."""
-        files, before = Files(entry.request.root), entry.watch
-        was_settled, entry.retry_at = not entry.problems and entry.retry_at is None, None
-        try:
-            reading = read(entry.request, key, files)
-            for file in files.missed.intersection(entry.reading.files).difference(reading.files):
-                if entry.holds_back(_SECONDS_TO_BELIEVE_A_MOVE):
-                    raise FlipsheetError(Diagnostic("there is no such file", file.path))
-        except FlipsheetError as error:
-            entry.problems = error.errors
-            return None
-        finally:
-            entry.watch = Watch(files.sightings)
-        return None if was_settled and entry.watch.digests == before.digests else reading
+    def _tell(self) -> None:
+        """Only on the game's thread: a player is not safe to change in the midst of its update."""
+        if self._untold and current_thread() is self._game_thread:
+            with self._assembly.lock:
+                untold, self._untold = self._untold, {}
+            losses: list[Diagnostic] = []
+            for each in untold:
+                view = each or self
+                view._notices = view._publish()
+                losses += view._notices
+            self._notices = tuple(dict.fromkeys(losses))
+            log(self._notices)
 
-    def _refuses(self, part: Part, affected: list[Part]) -> bool:
-        entry = self._entries[part.reading.key]
-        changes = [(self._entries[p.reading.key].view.animations, p.animations) for p in affected]
-        try:
-            if refusal := part.refusal(strict=entry.request.strict):
-                raise refusal
-            if any(old and not new for old, new in changes):
-                raise FlipsheetError(Diagnostic("no animations are left", part.reading.path))
-            decode_new_textures(merge([part]), self._sheet)
-        except FlipsheetError as error:
-            entry.problems = error.errors
-            return True
-        loses = any(old.keys() - new.keys() for old, new in changes)
-        return loses and entry.holds_back(_SECONDS_TO_BELIEVE_A_LOSS)
-
-    def _swap(self, parts: list[Part]) -> None:
-        logged = set(self.warnings)
-        losses: list[Diagnostic] = []
-        for part in parts:
-            entry = self._entries[part.reading.key]
-            own_losses = entry.view._publish(merge([part], among=parts))
-            entry.view._notices = (*own_losses, *entry.problems)
-            losses += entry.view._notices
-        self._notices = tuple(dict.fromkeys([*self._publish(merge(parts)), *losses]))
-        log(warning for warning in self.warnings if warning not in logged)
-
-    def _show_problems(self, instead_of: set[Diagnostic]) -> None:
-        logged = set(self.warnings)
-        entries = self._entries.values()
-        for view, own in [(self, list(entries)), *((entry.view, [entry]) for entry in entries)]:
-            kept = (notice for notice in view._notices if notice not in instead_of)
-            view._notices = (*kept, *(problem for entry in own for problem in entry.problems))
-        log(warning for warning in self.warnings if warning not in logged)
+    def _paths(self) -> list[str]:
+        return [entry.source.path for entry in list(self._assembly.entries.values())]
 
     def _known(self, key: PathSource) -> str:
         if (known := self._find(key)) is None:
-            paths = [entry.reading.path for entry in self._entries.values()]
-            hint = did_you_mean(str(key), paths)
+            hint = did_you_mean(str(key), self._paths())
             raise UnknownSourceError(f"the library has no source {quoted(key)}{hint}")
         return known
 
     def _find(self, key: PathSource) -> str | None:
         location = Location.of(key)
         # By its spelling too, which outlives a change of working directory.
-        spelled = (k for k, entry in self._entries.items() if entry.reading.path == location.path)
-        return next(
-            (k for k in (location.path, location.key, *spelled) if k in self._entries), None
-        )
+        keys = (location.path, location.key, self._spellings.get(location.path))
+        return next((each for each in keys if each in self._assembly.entries), None)

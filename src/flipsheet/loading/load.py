@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from flipsheet.loading.merging import Part, bind, merge
-from flipsheet.loading.reading import Request, make_request, read, request_for
+from flipsheet.loading.assembly import Assembly, assemble
 from flipsheet.model.diagnostics import log
 from flipsheet.model.time import DEFAULT_FPS
-from flipsheet.sources.files import Location, PathSource
+from flipsheet.sources.files import PathSource
 from flipsheet.sources.options import Cell, Options
 
 if TYPE_CHECKING:
@@ -44,10 +43,6 @@ def load(
     return load_with(sources, options)
 
 
-def load_with(sources: Iterable[PathSource | Mapping[str, Any]], options: Options) -> Sheet:
-    return _load([request_for(source, options) for source in sources])
-
-
 def loads(
     data: str | bytes | Mapping[str, Any],
     *,
@@ -66,23 +61,18 @@ def loads(
     if not isinstance(data, str | bytes | Mapping):
         raise TypeError(f"loads() takes text, bytes or a dictionary, not {type(data).__name__}")
     options = Options.among(locals())
-    return _load([make_request(data, options)])
+    assembly = Assembly()
+    assembly.put(assembly.read_all([assembly.open_content(data, options, options.base)]))
+    return _sheet_of(assembly)
 
 
-def load_parts(requests: Sequence[Request]) -> list[Part]:
-    """Read and bind. A path that is given twice is read once."""
-    by_key = {
-        request.what.key if isinstance(request.what, Location) else f"<data {number}>": request
-        for number, request in enumerate(requests, 1)
-    }
-    parts = bind([read(request, key) for key, request in by_key.items()])
-    for part, request in zip(parts, by_key.values(), strict=True):
-        if refusal := part.refusal(strict=request.strict):
-            raise refusal
-    return parts
+def load_with(sources: Iterable[PathSource | Mapping[str, Any]], options: Options) -> Sheet:
+    return _sheet_of(assemble(sources, options))
 
 
-def _load(requests: Sequence[Request]) -> Sheet:
-    sheet = merge(load_parts(requests))
+def _sheet_of(assembly: Assembly) -> Sheet:
+    if refusal := assembly.refusal():
+        raise refusal
+    sheet = assembly.sheet()
     log(sheet.warnings)
     return sheet

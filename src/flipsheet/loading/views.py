@@ -1,97 +1,116 @@
-"""Live sheets that a Library keeps up to date: one source's view, and skins."""
+"""Live sheets that a Library keeps up to date, and those that are made from them."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from weakref import WeakSet
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager
+from typing import Any
+from weakref import WeakValueDictionary
 
+from flipsheet.loading.reloading import decode_textures
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, log
 from flipsheet.model.frame import Texture
-from flipsheet.model.live import LiveSheet, present, subscribe
-from flipsheet.model.sheet import Sheet, textures_of, with_files
-from flipsheet.model.skin import ImageSource, image_name, images_by_name
-from flipsheet.sources.files import Files, Location
-from flipsheet.sources.watching import Watch
+from flipsheet.model.live import AnySheet, LiveSheet, present, subscribe
+from flipsheet.model.sheet import Sheet, images_of, with_skin
+from flipsheet.sources.files import Files
+from flipsheet.sources.skins import ImageSource, Skin, named_images, read_skin
+from flipsheet.sources.watching import Watch, Watcher
 
 
 class View(LiveSheet):
     """A Library, or a part of one. Whatever takes a Sheet takes a View, and follows its reloads."""
 
-    def __init__(self, sheet: Sheet, skins: WeakSet[Skin]) -> None:
-        super().__init__(sheet)
-        self._skins = skins  # The Library's, which reloads them.
+    def __init__(self, skins: Skins) -> None:
+        super().__init__()
+        self._skins = skins
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled apart from its library, it is the Sheet as it stands."""
+        return present, (self._present(),)
 
     def with_image(self, image: ImageSource | Mapping[str, ImageSource]) -> View:
         """A skin, as `Sheet.with_image` makes one, that follows this sheet and its own images."""
-        return Skin(self, image)
+        return _Skinned(self, image)
 
 
-class Skin(View):
-    def __init__(self, body: View, image: ImageSource | Mapping[str, ImageSource]) -> None:
-        self._body = body
-        # By name from here on, since the body may gain other images.
-        given = images_by_name(textures_of(present(body)), image)
-        self._is_whole = not isinstance(image, Mapping)
-        self._sources = {
-            name: each if isinstance(each, bytes | Texture) else Location.of(each)
-            for name, each in given.items()
-        }
-        self._problems: tuple[Diagnostic, ...] = ()
-        self._images = self._read()
-        super().__init__(self._dress(self._images), body._skins)
-        body._skins.add(self)
-        subscribe(self, body)
+class Derived(View):
+    """A sheet that is made from others, and made again when one of them changes."""
+
+    def __init__(self, make: Callable[..., Sheet], *bases: AnySheet) -> None:
+        super().__init__(next(each._skins for each in bases if isinstance(each, View)))
+        self._make, self._bases = make, bases
+        self._made_from = [present(each) for each in bases]
+        self._made = make(*self._made_from)
+        for each in bases:
+            subscribe(self, each)
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
-        return tuple(dict.fromkeys((*self._body.warnings, *self._problems)))
+        return tuple(dict.fromkeys((*self._bases[0].warnings, *super().warnings)))
 
-    def _reload(self) -> bool:
-        if not self._watch.changed():
-            return False
-        try:
-            images = self._read()
-            dressed = self._dress(images)
-            decode_new_textures(dressed, self._sheet)
-        except FlipsheetError as error:
-            log(each for each in error.errors if each not in self._problems)
-            self._problems = error.errors
-            return False
-        self._images, self._problems = images, ()
-        self._publish(dressed)
-        return True
+    def _present(self) -> Sheet:
+        if (sheets := [present(each) for each in self._bases]) != self._made_from:
+            self._made_from = sheets
+            try:
+                self._made, self._notices = self._make(*sheets), ()
+            except FlipsheetError as error:  # The last one that could be made stays.
+                self._notices = error.errors
+        return self._made
 
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
-        try:
-            return self._publish(self._dress(self._images))
-        except FlipsheetError as error:  # The body now holds its own pixels.
-            return list(error.errors)
+        self._present()
+        return [*self._notices, *self._publish()]
 
-    def _read(self) -> dict[str, ImageSource]:
+
+class _Skinned(Derived):
+    def __init__(self, body: View, image: ImageSource | Mapping[str, ImageSource]) -> None:
         files = Files()
-        try:
-            return {
-                name: Texture(each.path, files.read(each)) if isinstance(each, Location) else each
-                for name, each in self._sources.items()
-            }
-        finally:
-            self._watch = Watch(files.sightings)
+        self._named = named_images(images_of(present(body)), image, files)
+        self._wear(read_skin(self._named, files))
+        self.watch = Watch(files)
+        super().__init__(self._make, body)
+        body._skins.add(self)
 
-    def _dress(self, images: Mapping[str, ImageSource]) -> Sheet:
-        body = present(self._body)
-        names = set(map(image_name, textures_of(body)))
-        if self._is_whole and len(names) == len(images) == 1:  # Whatever it is called by now.
-            images = dict(zip(names, images.values(), strict=True))
-        dressed = body.with_image({name: images[name] for name in names & images.keys()})
-        read = [each for each in self._sources.values() if isinstance(each, Location)]
-        return with_files(dressed, {each.key: each.path for each in read})
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return tuple(dict.fromkeys((*super().warnings, *self.watch.errors)))
+
+    def reload(self) -> bool:
+        logged = self.watch.errors
+        if read := self.watch.read_again(self._read):
+            self._wear(read[0])
+            self.watch.accept(read[1])
+            self._made_from = []
+            self._publish()
+        log(each for each in self.watch.errors if each not in logged)
+        return read is not None
+
+    def _read(self, files: Files) -> tuple[Skin, Files]:
+        skin = read_skin(self._named, files)
+        body = present(self._bases[0])
+        new: set[Texture] = {*images_of(with_skin(body, skin))} - {*images_of(body)}
+        decode_textures(new)
+        return skin, files
+
+    def _wear(self, skin: Skin) -> None:
+        self._make = lambda body: with_skin(body, skin)
 
 
-def decode_new_textures(sheet: Sheet, before: Sheet) -> None:
-    """Raise now for an image that is half-written, and not later in the game's drawing."""
-    known = set(textures_of(before))
-    for texture in textures_of(sheet):
-        if texture not in known:
-            from flipsheet.images.decoding import texture_image
+class Skins:
+    """The skins of a Library, which its `reload` follows for as long as the game keeps them."""
 
-            texture_image(texture)
+    def __init__(self, watcher: Watcher, lock: AbstractContextManager[Any]) -> None:
+        self._watcher, self._lock = watcher, lock
+        self._skins: WeakValueDictionary[Watch, _Skinned] = WeakValueDictionary()
+
+    def add(self, skin: _Skinned) -> None:
+        with self._lock:
+            self._skins[skin.watch] = skin
+            self._watcher.add(skin.watch)
+
+    def reload(self, due: Iterable[Watch]) -> bool:
+        return sum(skin.reload() for watch in due if (skin := self._skins.get(watch))) > 0
+
+    def errors(self) -> list[Diagnostic]:
+        with self._lock:
+            return [each for watch in self._skins for each in watch.errors]

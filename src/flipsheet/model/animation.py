@@ -146,6 +146,16 @@ def steps_of(animation: Animation) -> Iterator[Step]:
     return (step for drawn in animation.facings.values() for step in drawn.steps)
 
 
+def frames_shown(animation: Animation) -> Iterator[Frame]:
+    """The frames of its steps, and those that they pick from. May repeat."""
+    seen_choices = set()
+    for step in steps_of(animation):
+        yield step.frame
+        if step.choices and id(step.choices) not in seen_choices:
+            seen_choices.add(id(step.choices))
+            yield from step.choices
+
+
 def with_steps(animation: Animation, change: Callable[[Step], Step]) -> Animation:
     """The animation with each step changed, in every facing."""
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 Point = tuple[float, float]
 Size = tuple[int, int]
@@ -78,3 +79,20 @@ class Layer(NamedTuple):
     """Where the pivot goes in the texture."""
     flip_x: bool = False
     angle: float = 0
+
+
+_alive: WeakValueDictionary[tuple[Any, ...], Texture] = WeakValueDictionary()
+
+
+def shared(texture: Texture, key: str | None = None) -> Texture:
+    """The one Texture with this content, so that an unchanged image is decoded and uploaded once.
+
+    `key` names its file, where `path` is only one way to spell that.
+    """
+    stored = (key or texture.path, texture.data, texture.raw_size, texture._layers)
+    colors = (texture.color_key, texture.premultiplied, texture._palette)
+    return _alive.setdefault((*stored, *colors), texture)
+
+
+def image_name(texture: Texture) -> str:
+    return texture.path.replace("\\", "/").rpartition("/")[2]

@@ -6,8 +6,8 @@ from weakref import WeakSet
 
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic
-from flipsheet.model.frame import Frame
-from flipsheet.model.sheet import Look, Sheet
+from flipsheet.model.frame import Color, Frame
+from flipsheet.model.sheet import Look, Sheet, Slot
 
 
 class Follower(Protocol):
@@ -18,42 +18,57 @@ class Follower(Protocol):
 class LiveSheet:
     """Has the attributes of its present Sheet.
 
-    It tells its followers of a change, so that they need not ask in every update.
+    It tells its followers when an animation changes or goes, so that they need not ask in every
+    update. Of new names it tells nobody: they show to whoever looks them up.
     """
 
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+    def __init__(self) -> None:
         self._followers: WeakSet[Follower] = WeakSet()
         self._notices: tuple[Diagnostic, ...] = ()  # Warnings about reloading, not the sheet.
 
     @property
     def frames(self) -> Mapping[str, Frame]:
-        return self._sheet.frames
+        return self._present().frames
 
     @property
     def animations(self) -> Mapping[str, Animation]:
-        return self._sheet.animations
+        return self._present().animations
 
     @property
     def initial(self) -> str | None:
-        return self._sheet.initial
+        return self._present().initial
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
-        return self._sheet.warnings + self._notices
+        return self._present().warnings + self._notices
 
     @property
     def look(self) -> Look:
-        return self._sheet.look
+        return self._present().look
 
     @property
     def files(self) -> tuple[str, ...]:
-        return self._sheet.files
+        return self._present().files
 
-    def _publish(self, sheet: Sheet) -> list[Diagnostic]:
-        self._sheet = sheet
-        losses = (loss for follower in list(self._followers) for loss in follower._follow(sheet))
-        return list(dict.fromkeys(losses))
+    @property
+    def parts(self) -> Mapping[str, Slot]:
+        return self._present().parts
+
+    @property
+    def palettes(self) -> Mapping[str, Mapping[Color, Color]]:
+        return self._present().palettes
+
+    @property
+    def buffer(self) -> float:
+        return self._present().buffer
+
+    def _present(self) -> Sheet:
+        raise NotImplementedError
+
+    def _publish(self) -> tuple[Diagnostic, ...]:
+        """Tell the followers, and return what they could not keep."""
+        losses = (each._follow(self._present()) for each in list(self._followers))
+        return tuple(dict.fromkeys(loss for own in losses for loss in own))
 
 
 AnySheet: TypeAlias = Sheet | LiveSheet
@@ -62,7 +77,7 @@ AnySheet: TypeAlias = Sheet | LiveSheet
 def present(sheet: AnySheet) -> Sheet:
     """The Sheet as it stands now."""
     if isinstance(sheet, LiveSheet):
-        return sheet._sheet
+        return sheet._present()
     if not isinstance(sheet, Sheet):
         raise TypeError(f"expected a Sheet or a Library, not {sheet!r}; see flipsheet.load")
     return sheet

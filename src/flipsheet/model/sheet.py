@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from flipsheet.model.animation import Animation, Step, steps_of, with_steps
+from flipsheet.model.animation import Animation, Step, frames_shown, with_steps
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
-from flipsheet.model.frame import Color, Frame, Point, Texture
+from flipsheet.model.frame import Color, Frame, Point, Texture, shared
 from flipsheet.model.frozen import EMPTY, freeze_fields
-from flipsheet.model.skin import ImageSource, skin_textures
+
+if TYPE_CHECKING:
+    from flipsheet.sources.skins import ImageSource, Skin
 
 DEFAULT_BUFFER = 0.15
 
@@ -81,15 +82,41 @@ class Sheet:
     def with_image(self, image: ImageSource | Mapping[str, ImageSource]) -> Sheet:
         """A skin: the same frames and animations, cut from another image of the same layout.
 
-        A sheet with several textures takes a mapping from their file names to the new images.
+        A sheet with several textures takes a folder with images of the same names, or a mapping
+        from their names, with as many folders as tell them apart, to the new images.
         """
-        skin = skin_textures(textures_of(self), image)
-        dressed = with_frames(
-            self, lambda frame: replace(frame, texture=skin.get(frame.texture, frame.texture))
+        # The model's one way to the disk, since a skin has always been a method of a sheet.
+        from flipsheet.sources.skins import skin_for
+
+        return with_skin(self, skin_for(images_of(self), image))
+
+
+def with_skin(sheet: Sheet, skin: Skin) -> Sheet:
+    replacements, warnings = skin.replacements(images_of(sheet))
+    skinned = with_files(with_textures(sheet, replacements), skin.files)
+    return replace(skinned, warnings=(*sheet.warnings, *warnings))
+
+
+def with_textures(sheet: Sheet, replacements: Mapping[Texture, Texture]) -> Sheet:
+    """The sheet with some of its images replaced, also within textures that are drawn from them."""
+    new = dict(replacements)
+    for texture in textures_of(sheet):
+        _replace_within(texture, new)
+    return with_frames(sheet, partial(_on_texture, new))
+
+
+def _replace_within(texture: Texture, new: dict[Texture, Texture]) -> None:
+    if texture._layers and texture not in new:
+        for layer in texture._layers:
+            _replace_within(layer.frame.texture, new)
+        layers = tuple(
+            each._replace(frame=_on_texture(new, each.frame)) for each in texture._layers
         )
-        given = image.values() if isinstance(image, Mapping) else [image]
-        paths = [os.fspath(each) for each in given if isinstance(each, str | os.PathLike)]
-        return with_files(dressed, {os.path.realpath(path): path for path in paths})
+        new[texture] = shared(replace(texture, _layers=layers))
+
+
+def _on_texture(new: Mapping[Texture, Texture], frame: Frame) -> Frame:
+    return replace(frame, texture=new[frame.texture]) if frame.texture in new else frame
 
 
 def with_files(sheet: Sheet, paths: Mapping[str, str]) -> Sheet:
@@ -107,8 +134,8 @@ def with_frames(sheet: Sheet, change: Callable[[Frame], Frame]) -> Sheet:
     def change_choices(choices: tuple[Frame, ...]) -> tuple[Frame, ...]:
         return tuple(map(new_frame, choices))
 
-    new_frame, new_choices = _once_each(change), _once_each(change_choices)
-    new_animation = _once_each(partial(with_steps, change=change_step))
+    new_frame, new_choices = once_each(change), once_each(change_choices)
+    new_animation = once_each(partial(with_steps, change=change_step))
     return replace(
         sheet,
         frames={name: new_frame(frame) for name, frame in sheet.frames.items()},
@@ -120,7 +147,7 @@ def with_frames(sheet: Sheet, change: Callable[[Frame], Frame]) -> Sheet:
     )
 
 
-def _once_each(change: Callable[[_Part], _Part]) -> Callable[[_Part], _Part]:
+def once_each(change: Callable[[_Part], _Part]) -> Callable[[_Part], _Part]:
     """Like functools.cache, but by identity."""
     results: dict[int, _Part] = {}
 
@@ -135,17 +162,20 @@ def _once_each(change: Callable[[_Part], _Part]) -> Callable[[_Part], _Part]:
 def frames_of(sheet: Sheet) -> Iterator[Frame]:
     """Named frames, then those that animations show, which another source may own. May repeat."""
     yield from sheet.frames.values()
-    seen_choices = set()
     for animation in sheet.animations.values():
-        for step in steps_of(animation):
-            yield step.frame
-            if id(step.choices) not in seen_choices:
-                seen_choices.add(id(step.choices))
-                yield from step.choices
+        yield from frames_shown(animation)
 
 
 def textures_of(sheet: Sheet) -> list[Texture]:
     return list(dict.fromkeys(frame.texture for frame in frames_of(sheet)))
+
+
+def images_of(sheet: Sheet) -> list[Texture]:
+    """Its textures, with each that is drawn from others replaced by those."""
+    textures = textures_of(sheet)
+    for texture in textures:
+        textures += (layer.frame.texture for layer in texture._layers)
+    return [texture for texture in dict.fromkeys(textures) if not texture._layers]
 
 
 def find_animation(sheet: Sheet, name: str, source: str | None = None) -> Animation | None:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.images.decoding import checked_size
-from flipsheet.loading.merging import Part, bind
-from flipsheet.loading.reading import read, request_for
+from flipsheet.loading.assembly import assemble
+from flipsheet.loading.entry import Entry
+from flipsheet.model.animation import steps_of
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.frame import Box, Size, Texture
 from flipsheet.sources.options import Options
@@ -22,22 +23,19 @@ class Problems(NamedTuple):
 
 def check(path: Path, options: Options, atlases: Iterable[Path] = ()) -> Problems:
     """The problems of `path`, whose frames may lie in `atlases`."""
-    try:
-        readings = [read(request_for(p, options), str(p)) for p in (path, *atlases)]
-    except FlipsheetError as error:
-        return Problems(error.errors, error.warnings)
-    return problems_of(bind(readings)[0])
+    return problems_of(next(iter(assemble([path, *atlases], options).entries.values())))
 
 
-def problems_of(part: Part) -> Problems:
-    contents = part.reading.contents
-    errors, sizes = list(part.errors), {}
-    for texture in dict.fromkeys(frame.texture for frame in contents.frames.values()):
-        try:
-            sizes[texture] = checked_size(texture)
-        except FlipsheetError as error:
-            errors += error.errors
-    return Problems(errors, part.warnings + _frames_outside(contents, sizes) + _stray_boxes(part))
+def problems_of(entry: Entry) -> Problems:
+    errors, sizes = list(entry.errors), {}
+    for texture in sorted(entry.contents.textures(), key=lambda each: each.path):
+        if texture.data or not entry.errors:  # Else it is missing, which is among the errors.
+            try:
+                sizes[texture] = checked_size(texture)
+            except FlipsheetError as error:
+                errors += error.errors
+    outside = _frames_outside(entry.contents, sizes)
+    return Problems(errors, entry.warnings + outside + _stray_boxes(entry))
 
 
 def _frames_outside(contents: Contents, sizes: dict[Texture, Size]) -> list[Diagnostic]:
@@ -60,16 +58,16 @@ def _frames_outside(contents: Contents, sizes: dict[Texture, Size]) -> list[Diag
     return warnings
 
 
-def _stray_boxes(part: Part) -> list[Diagnostic]:
+def _stray_boxes(entry: Entry) -> list[Diagnostic]:
     """A box may reach past its frame, but one far from it was most likely measured on the image."""
     warnings = {}
-    for name, animation in part.animations.items():
-        for step in animation.steps:
+    for name, animation in entry.animations.items():
+        for step in steps_of(animation):
             width, height = step.frame.size
             near = Box(-width, -height, 3 * width, 3 * height)
             for box_name, boxes in step.boxes.items():
                 if (name, box_name) not in warnings and not all(map(near.overlaps, boxes)):
-                    warnings[name, box_name] = part.places[name].diagnostic(
+                    warnings[name, box_name] = entry.definitions[name].place.diagnostic(
                         f"box {quoted(box_name)} lies far outside its frame of {width} x {height};"
                         " a box counts from the frame's top left, not the image's"
                     )

@@ -2,20 +2,15 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from flipsheet.formats.reading.contents import Contents, FrameIndex
 from flipsheet.formats.reading.numbered import numbered_groups
 from flipsheet.formats.table import FORMATS
-from flipsheet.loading.reading import Reading, read, request_for
-from flipsheet.model.diagnostics import FlipsheetError
-from flipsheet.model.frame import Texture
+from flipsheet.loading.assembly import assemble
+from flipsheet.loading.entry import Question
 from flipsheet.sources.options import Options
-from flipsheet.sources.report import UnknownFormatError
 from flipsheet.sources.search import IMAGE_SUFFIXES
 
 _TEXT_SUFFIXES = {suffix for each in FORMATS if not each.magic for suffix in each.suffixes}
@@ -38,8 +33,10 @@ class _Summary(NamedTuple):
 
     files: tuple[str, ...] = ()
     """Empty if it was refused, or not read."""
-    atlas: Contents | None = None
-    needs_frames: Reading | None = None
+    offers: frozenset[Question] = frozenset()
+    """The questions about frames that it can answer, as an atlas."""
+    needs: frozenset[Question] = frozenset()
+    """What it asks for, if it has no frames of its own."""
 
 
 def survey(folder: Path, options: Options) -> list[Found]:
@@ -50,15 +47,14 @@ def survey(folder: Path, options: Options) -> list[Found]:
     for path in files:
         if path.suffix.lower() in _BINARY_SUFFIXES:
             summaries[path] = _Summary()
-        elif path.suffix.lower() in _TEXT_SUFFIXES:
-            with suppress(UnknownFormatError):
-                summaries[path] = _summary(path, options)
+        elif path.suffix.lower() in _TEXT_SUFFIXES and (summary := _summary(path, options)):
+            summaries[path] = summary
     # A texture or an inserted fragment belongs to the sheet that pulls it in.
     pulled_in = {Path(each) for summary in summaries.values() for each in summary.files[1:]}
     summaries = {p: each for p, each in summaries.items() if each.files or p not in pulled_in}
     if not summaries and any(path.name.lower().endswith(IMAGE_SUFFIXES) for path in files):
         return unreadable or [Found(folder)]
-    found, claimed = _paired(summaries), pulled_in | summaries.keys()
+    found, claimed = _paired(summaries, options), pulled_in | summaries.keys()
     return sorted([*found, *unreadable, *map(Found, _folders_of_frames(folder, files, claimed))])
 
 
@@ -71,9 +67,8 @@ def pair_up(paths: Sequence[Path], options: Options) -> list[Found]:
     """Each of `paths` as a sheet of its own, with the atlases among the others that it needs."""
     summaries = dict.fromkeys(paths, _Summary())
     for path in paths if len(paths) > 1 else ():
-        with suppress(UnknownFormatError):
-            summaries[path] = _summary(path, options)
-    return _paired(summaries)
+        summaries[path] = _summary(path, options) or _Summary()
+    return _paired(summaries, options)
 
 
 def files_under(
@@ -100,37 +95,40 @@ def _folders_of_frames(top: Path, files: list[Path], claimed: set[Path]) -> Iter
             yield folder
 
 
-def _summary(path: Path, options: Options) -> _Summary:
-    try:
-        reading = read(request_for(path, options), str(path))
-    except UnknownFormatError:
-        raise
-    except FlipsheetError:
+def _summary(path: Path, options: Options) -> _Summary | None:
+    """None for a file that is no sheet."""
+    (entry,) = assemble([path], options).entries.values()
+    if not entry.contents.is_sheet:
+        return None
+    if entry.contents.errors and not entry.answers:
         return _Summary()
-    contents, files = reading.contents, tuple(file.path for file in reading.files)
-    if not contents.frames:
-        return _Summary(files, needs_frames=reading if contents.bind else None)
-    blank = Texture(str(path), b"")
-    frames = {name: replace(frame, texture=blank) for name, frame in contents.frames.items()}
-    return _Summary(files, atlas=Contents(frames, stem=contents.stem))
+    files = tuple(file.path for file in entry.source.files.read_so_far)
+    needs = () if entry.contents.frames else entry.answers
+    return _Summary(files, frozenset(entry.offers()), frozenset(needs))
 
 
-def _paired(summaries: dict[Path, _Summary]) -> list[Found]:
-    atlases = {path: each.atlas for path, each in summaries.items() if each.atlas}
-    return [Found(p, _atlases_for(p, each.needs_frames, atlases)) for p, each in summaries.items()]
+def _paired(summaries: dict[Path, _Summary], options: Options) -> list[Found]:
+    atlases = {path: each.offers for path, each in summaries.items() if each.offers}
+    return [Found(p, _atlases_for(p, s.needs, atlases, options)) for p, s in summaries.items()]
 
 
 def _atlases_for(
-    path: Path, reading: Reading | None, atlases: dict[Path, Contents]
+    path: Path, needs: Set[Question], atlases: dict[Path, frozenset[Question]], options: Options
 ) -> tuple[Path, ...]:
-    if reading is None:
+    if not needs:
         return ()
     # The nearest last, since a later source wins.
     order = sorted(atlases, key=lambda each: len(set(each.parents) & set(path.parents)))
-    used: set[str] = set()
-    with suppress(FlipsheetError), reading.report.refusing():
-        definitions = reading.contents.bound_definitions(
-            FrameIndex({}, [atlases[p] for p in order])
-        )
-        used = {step.frame.texture.path for each in definitions for step in each.animation.steps}
-    return tuple(each for each in order if str(each) in used)
+    chosen: tuple[Path, ...] = ()
+    while True:
+        used = set(chosen)
+        # Atlases that it names come first, since they may hold the frames that it names too.
+        for question in sorted(needs, key=lambda each: (isinstance(each, str), each)):
+            if not any(question in atlases[each] for each in used):
+                used.update([each for each in order if question in atlases[each]][-1:])
+        if used == set(chosen):
+            return chosen
+        # With these it may get further, and ask for more.
+        chosen = tuple(each for each in order if each in used)
+        *_, entry = assemble([*chosen, path], options).entries.values()
+        needs = {question for question, answer in entry.answers.items() if answer is None}

@@ -7,6 +7,7 @@ import os
 import posixpath
 import re
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +16,7 @@ from unicodedata import normalize
 
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+from flipsheet.model.frozen import EMPTY
 
 if TYPE_CHECKING:
     from importlib.resources.abc import Traversable
@@ -91,7 +93,7 @@ Stamp: TypeAlias = tuple[int, int, int, int] | None
 
 def stamp_of(path: Path) -> Stamp:
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116  A third quicker, and reloading does it often.
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
@@ -107,16 +109,23 @@ class Sighting(NamedTuple):
 
 
 class Files:
-    """Serves one load."""
+    """Serves one source. Asked again, it gives the bytes that it read the first time."""
 
-    def __init__(self, root: Location | None = None) -> None:
+    def __init__(
+        self, root: Location | None = None, unsaved: Mapping[Location, bytes] = EMPTY
+    ) -> None:
         self.root = root
+        self._unsaved = unsaved
         self.read_so_far: dict[Location, bytes] = {}
         self.sightings: dict[Path, Sighting] = {}
         self.missed: set[Location] = set()
         """What was looked for in vain."""
         self._bytes_read = 0
         self._listings: dict[Location, dict[str, Location]] = {}
+
+    def anew(self) -> Files:
+        """One that has read nothing yet."""
+        return Files(self.root, self._unsaved)
 
     def allows(self, location: Location) -> bool:
         if self.root is None:
@@ -128,6 +137,8 @@ class Files:
 
     def is_file(self, location: Location) -> bool:
         """Whether it is a regular file that may be read."""
+        if location in self.read_so_far or location in self._unsaved:
+            return True
         try:
             found = self.allows(location) and location.handle.is_file()
         except (OSError, ValueError):
@@ -171,7 +182,8 @@ class Files:
 
     def read(self, location: Location) -> bytes:
         if location not in self.read_so_far:
-            self.read_so_far[location] = self._read(location)
+            unsaved = self._unsaved.get(location)
+            self.read_so_far[location] = self._read(location) if unsaved is None else unsaved
         return self.read_so_far[location]
 
     def _read(self, location: Location) -> bytes:

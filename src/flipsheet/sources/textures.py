@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import Any
-from weakref import WeakValueDictionary
 
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
-from flipsheet.model.frame import Color, Size, Texture
+from flipsheet.model.frame import Color, Size, Texture, shared
 from flipsheet.sources.files import Files, Location
 from flipsheet.sources.report import Place
 from flipsheet.sources.search import (
@@ -20,8 +18,6 @@ from flipsheet.sources.search import (
 
 _PNG_SIZE = re.compile(rb"\x89PNG.{8}IHDR(....)(....)", re.DOTALL)
 
-_alive: WeakValueDictionary[tuple[Any, ...], Texture] = WeakValueDictionary()
-
 
 def shared_texture(
     path: str,
@@ -32,12 +28,7 @@ def shared_texture(
     *,
     key: str | None = None,
 ) -> Texture:
-    """An unchanged image keeps its Texture from load to load, so it is decoded only once.
-
-    `key` names its file, where `path` is only one way to spell that.
-    """
-    fields = (data, raw_size, color_key, premultiplied)
-    return _alive.setdefault((key or path, *fields), Texture(path, *fields))
+    return shared(Texture(path, data, raw_size, color_key, premultiplied), key)
 
 
 def image_size(texture: Texture) -> Size:

@@ -3,12 +3,12 @@
 import math
 import struct
 from base64 import b64encode
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from flipsheet.formats.cocos2d.plist import UnreadableNumber
-from flipsheet.formats.reading.contents import Definition, FrameIndex
+from flipsheet.formats.reading.contents import Definition
+from flipsheet.formats.reading.neighbours import FrameIndex
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Mark, Step
@@ -37,7 +37,7 @@ class _UnboundStep(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class _UnboundAnimation:
-    """An animation whose frames are only names, since their atlas may be loaded later."""
+    """An animation whose frames are still only names."""
 
     name: str
     place: Node
@@ -47,25 +47,19 @@ class _UnboundAnimation:
     restore: bool
 
 
-def read_animations(root: Node, source: Source) -> Callable[[FrameIndex], list[Definition]]:
-    """Check the list now, and return what binds it to frames."""
+def read_animations(root: Node, source: Source, frames: FrameIndex) -> list[Definition]:
     properties = root.optional("properties", {})
     properties.warn_of_typos(("format", "spritesheets"))
     format_node = properties.optional("format", 1)
     if (format := format_node.integer()) not in _KEYS:
         raise format_node.expected("1 or 2")
-    animations = []
+    definitions = []
     for name, entry in root["animations"].within(limits.ANIMATIONS).items():
         with source.report.attempt():
-            if animation := _read_animation(name, entry.about(name), format, source):
-                animations.append(animation)
-    default_ticks = source.default_ticks
-
-    def bind(frames: FrameIndex) -> list[Definition]:
-        definitions = (_bind(animation, frames, default_ticks) for animation in animations)
-        return [definition for definition in definitions if definition]
-
-    return bind
+            animation = _read_animation(name, entry.about(name), format, source)
+            if animation and (definition := _bind(animation, frames, source.default_ticks)):
+                definitions.append(definition)
+    return definitions
 
 
 def _read_animation(

@@ -7,6 +7,7 @@ from flipsheet.formats.cocos2d.atlas import read_atlas
 from flipsheet.formats.cocos2d.devices import name_for_device
 from flipsheet.formats.cocos2d.plist import is_plist, parse_plist
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.neighbours import FrameIndex
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
@@ -44,10 +45,13 @@ def read(source: Source) -> Contents:
     contents = Contents()
     if "animations" in root:
         _add_spritesheets(root.optional("properties", {}), source, contents)
-        contents.bind = read_animations(root, source)
     if "frames" in root:
         _add_frames(read_atlas(root, source), contents, root["frames"])
-    elif "animations" not in root:
+    if "animations" in root:
+        frames = FrameIndex(contents.frames, source.neighbours)
+        contents.definitions = read_animations(root, source, frames)
+        contents.lists_animations = True
+    elif "frames" not in root:
         source.at().warn('there is neither "frames" nor "animations" here, so nothing is added')
     return contents
 

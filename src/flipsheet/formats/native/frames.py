@@ -12,8 +12,7 @@ from flipsheet.formats.reading.numbered import size_tag
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
-from flipsheet.model.frame import Color, Frame, Point, Size, Texture, Triangle
-from flipsheet.model.skin import image_name
+from flipsheet.model.frame import Color, Frame, Point, Size, Texture, Triangle, image_name
 from flipsheet.sources.search import path_as_meant
 from flipsheet.sources.textures import image_size
 from flipsheet.sources.tree import Node

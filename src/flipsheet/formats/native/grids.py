@@ -6,8 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 from flipsheet.formats.native import keys, values
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
-from flipsheet.model.frame import Frame, Texture
-from flipsheet.model.skin import image_name
+from flipsheet.model.frame import Frame, Texture, image_name
 from flipsheet.sources.textures import image_size
 from flipsheet.sources.tree import Node
 

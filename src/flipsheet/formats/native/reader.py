@@ -10,9 +10,10 @@ from flipsheet.formats.native.animations import Compiler
 from flipsheet.formats.native.drawing import Drawer
 from flipsheet.formats.native.frames import Cutter
 from flipsheet.formats.native.selection import Selector
-from flipsheet.formats.native.sources import Sources
+from flipsheet.formats.native.sources import inherit
 from flipsheet.formats.native.syntax import parse_toml
-from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
+from flipsheet.formats.reading.contents import Contents, Definition
+from flipsheet.formats.reading.neighbours import FrameIndex
 from flipsheet.formats.reading.numbered import numbered_animations
 from flipsheet.formats.reading.source import Source
 from flipsheet.model.sheet import Look
@@ -65,8 +66,7 @@ def read(source: Source) -> Contents:
     contents = Contents()
     cutter = Cutter(source, root)
     grid = cutter.add_grid(contents)
-    sources = Sources(source, root, ticks, cutter.pivot)
-    sources.add_to(contents)
+    inherited = inherit(contents, source, root, ticks, cutter.pivot)
     cutter.add_listed(root.optional("frames", {}), contents)
     strips = cutter.add_strips(contents)
     cutter.warn_of_unused_images()
@@ -83,20 +83,17 @@ def read(source: Source) -> Contents:
     if initial := root.get("initial"):
         contents.initial = initial.text()
 
-    frames = contents.frames  # If `bind` held `contents`, old images would wait for the collector.
-
-    def bind(everywhere: FrameIndex) -> list[Definition]:
-        inherited = sources.definitions(everywhere)
-        if "animations" not in root and "source" not in root:
-            numbered = numbered_animations(frames, ticks, source.stem)
-            inherited = {each.name: Definition(each, root) for each in numbered}
-        selector = Selector(frames, everywhere)
-        drawer = Drawer(selector, grid, strips, inherited, ticks, cutter.pivot)
-        return Compiler(root, drawer).definitions()
-
     # A bare atlas leaves its numbered frames to the rule for all atlases.
     if rate or any(key in root for key in ("animations", "source", "initial", "loop", "facings")):
-        contents.bind = bind
+        if "animations" not in root and "source" not in root:
+            numbered = numbered_animations(contents.frames, ticks, source.stem, warn=root.warn)
+            inherited = {each.name: Definition(each, root) for each in numbered}
+        selector = Selector(contents.frames, FrameIndex(contents.frames, source.neighbours))
+        compiler = Compiler(root, Drawer(selector, grid, strips, inherited, ticks, cutter.pivot))
+        contents.lists_animations = True
+        with source.report.attempt():  # Other sources may need its frames all the same.
+            contents.definitions = compiler.definitions()
+        contents.initial = compiler.gathered.get(contents.initial or "", contents.initial)
     return contents
 
 

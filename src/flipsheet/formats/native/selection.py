@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from flipsheet.formats.native import values
 from flipsheet.formats.native.facings import filled
 from flipsheet.formats.native.grids import Grid
-from flipsheet.formats.reading.contents import FrameIndex
+from flipsheet.formats.reading.neighbours import FrameIndex
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame
 from flipsheet.model.limits import Limit

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import partial
 
 from flipsheet.formats.phaser.timing import Timing, read_timing
-from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
+from flipsheet.formats.reading.contents import Contents, Definition
+from flipsheet.formats.reading.neighbours import FrameIndex
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
@@ -71,7 +71,9 @@ def read(source: Source) -> Contents:
                 frames.warn('is dropped: "frames" is a table, and Phaser reads only a list')
             else:
                 entries[name] = _entry(node.about(name), time_scale)
-    return Contents(bind=partial(_bind, entries))
+    return Contents(
+        definitions=_bind(entries, FrameIndex({}, source.neighbours)), lists_animations=True
+    )
 
 
 def _entry(node: Node, time_scale: float) -> _Entry:

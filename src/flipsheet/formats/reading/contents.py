@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation
-from flipsheet.model.diagnostics import did_you_mean, quoted
-from flipsheet.model.frame import Color, Frame, Triangle
-from flipsheet.model.sheet import Look, Slot
+from flipsheet.model.diagnostics import Diagnostic, quoted
+from flipsheet.model.frame import Color, Frame, Texture, Triangle
+from flipsheet.model.sheet import Look, Sheet, Slot, textures_of
 from flipsheet.sources.report import Place
 from flipsheet.sources.tree import Node
 
@@ -24,39 +24,15 @@ class Definition:
     """The values in which it names animations. Another source may define those."""
 
 
-class FrameIndex:
-    """Binds frame names: within the source that asks first, then in any other."""
-
-    def __init__(self, own: Mapping[str, Frame], others: Sequence[Contents] = ()) -> None:
-        self._own = own
-        self._others = others[::-1]  # A later source wins.
-
-    def get(self, name: str) -> Frame | None:
-        if name in self._own:
-            return self._own[name]
-        return next((each.frames[name] for each in self._others if name in each.frames), None)
-
-    def of_atlas(self, stem: str) -> Mapping[str, Frame] | None:
-        """The frames of the source whose file has this stem."""
-        atlases = (each.frames for each in self._others if each.stem == stem and each.frames)
-        return next(atlases, None)
-
-    def why_missing(self, name: str, place: Place) -> str:
-        known = [self._own, *(each.frames for each in self._others)]
-        if not any(known):
-            return f"there is no frame named {quoted(name)}; load its atlas along with this file"
-        hinted = all(map(place.report.may_search, known))
-        hint = did_you_mean(name, (each for frames in known for each in frames)) if hinted else ""
-        return f"there is no frame named {quoted(name)}{hint}"
-
-
 @dataclass(slots=True)
 class Contents:
     frames: dict[str, Frame] = field(default_factory=dict)
     frame_places: dict[str, Place] = field(default_factory=dict)
     definitions: list[Definition] = field(default_factory=list)
-    bind: Callable[[FrameIndex], list[Definition]] | None = None
-    """Makes the animations whose frames other sources may hold. Runs again when those change."""
+    hidden: list[Definition] = field(default_factory=list)
+    """Animations of an inner source whose names a later one took. Its others still lead to them."""
+    lists_animations: bool = False
+    """Whether the file says what its animations are, even none: numbered frames then make none."""
     initial: str | None = None
     look: Look = field(default_factory=Look)
     parts: dict[str, Slot] = field(default_factory=dict)
@@ -66,12 +42,34 @@ class Contents:
     """How many digits end a numbered frame's name, where the exporter fixes that."""
     is_still: bool = False
     """A lone picture. Its one animation gives way if it is one of several numbered ones."""
-    stem: str = ""
     format: str = ""
+    errors: list[Diagnostic] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
+    is_sheet: bool = True
+    """False for a file that is no sheet at all, rather than a faulty one."""
 
     @property
     def defines_animations(self) -> bool:
-        return bool(self.definitions or self.bind) and not self.is_still
+        return self.lists_animations or (bool(self.definitions) and not self.is_still)
+
+    def textures(self) -> set[Texture]:
+        """Those of its own frames, and of its parts."""
+        textures = {frame.texture for frame in self.frames.values()}
+        for option in (each for slot in self.parts.values() for each in slot.options.values()):
+            textures.update([option] if isinstance(option, Texture) else textures_of(option))
+        return textures
+
+    def sheet(self) -> Sheet:
+        """For a file that is pulled in to be used whole, such as a part."""
+        animations = {each.animation.name: each.animation for each in self.definitions}
+        return Sheet(
+            self.frames,
+            animations,
+            self.initial,
+            look=self.look,
+            parts=self.parts,
+            palettes=self.palettes,
+        )
 
     def add_frame(self, frame: Frame, place: Place) -> Frame:
         """Add a frame, or replace the one of that name."""
@@ -102,9 +100,6 @@ class Contents:
         if len(self.definitions) >= limits.ANIMATIONS.most:
             place.spend(limits.ANIMATIONS, len(self.definitions) + 1)
         self.definitions.append(Definition(animation, place, (next_place,) if next_place else ()))
-
-    def bound_definitions(self, frames: FrameIndex) -> list[Definition]:
-        return self.definitions + (self.bind(frames) if self.bind else [])
 
 
 def _bounding_area(triangle: Triangle) -> int:

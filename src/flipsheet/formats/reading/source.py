@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.neighbours import Neighbours
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Color, Texture
@@ -27,48 +29,65 @@ Content = bytes | str | Mapping[str, Any]
 _JSON_OBJECT = re.compile(r'\s*\{\s*["}\u201c]')
 
 
-@dataclass(frozen=True, slots=True)
-class Context:
-    """What a source shares with the files that it pulls in."""
-
-    files: Files
-    report: Report
-    read: Callable[[Source], Contents]
-    """Reads a source of any format."""
+Loader = Callable[["Source", Sequence["Source"]], Contents]
+"""Assembles the files that a source pulls in."""
 
 
 class Source:
     def __init__(
         self,
-        context: Context,
+        key: str,
         options: Options,
-        content: Content,
+        files: Files,
         *,
-        location: Location | None,
+        location: Location | None = None,
+        content: Content = b"",
         folder: Location | None = None,
         opener: Source | None = None,
     ) -> None:
-        self.context = context
-        self.files = context.files
-        self.report = context.report
+        self.key = key
         self.options = options
+        self.files = files
         self.location = location
         """None for content given to `loads`."""
         self.folder = location.parent if location else folder
         self.opener = opener
         """The source that pulled this one in."""
+        self.report: Report = opener.report if opener else Report()
+        self._content = content
+        self._surroundings: tuple[Neighbours, Loader] | None = None
         self.path = location.path if location else "<data>"
         name = location.name if location else "animation"
         stem, dot, suffix = name.rpartition(".")
         self.stem = stem or name
         self.suffix = (dot + suffix).lower() if stem else ""
-        self.data = content if isinstance(content, bytes) else b""
-        """The bytes; empty for a folder, and where text or a dictionary was given."""
         self.dictionary = content if isinstance(content, Mapping) else None
         """The parsed dictionary, where one was given in place of a file."""
         self._given_text = content if isinstance(content, str) else None
         self._images = ImageFinder(self.files, self.folder, self.stem if location else None)
         self._image_names: set[str | None] = set()
+
+    def again(self, files: Files) -> Source:
+        """The same source, yet to be read, with a report of its own."""
+        source = self.recipe()(files=files, opener=self.opener)
+        source.report = Report()
+        if self.opener:  # The limits hold for a source and all that it pulls in.
+            source.report.spent = self.opener.report.spent
+        return source
+
+    def recipe(self) -> partial[Source]:
+        """What makes this source again from the bytes that it has read. It can be pickled."""
+        given = {"location": self.location, "content": self._content, "folder": self.folder}
+        return partial(Source, self.key, self.options, files=self.files, **given)  # type: ignore[arg-type]
+
+    @contextmanager
+    def reading(self, neighbours: Neighbours, load: Loader) -> Iterator[None]:
+        """Only meanwhile does it know the other sources. Later, that would be a reference cycle."""
+        self._surroundings = neighbours, load
+        try:
+            yield
+        finally:
+            self._surroundings = None
 
     def at(self, line: int | None = None, animation: str | None = None) -> Line:
         return Line(self.report, self.path, line, animation)
@@ -80,9 +99,16 @@ class Source:
 
     # The content, in whichever syntax
 
-    @property
+    @cached_property
     def is_folder(self) -> bool:
         return self.location is not None and self.files.is_folder(self.location)
+
+    @cached_property
+    def data(self) -> bytes:
+        """The bytes; empty for a folder, and where text or a dictionary was given."""
+        if self.location and not self.is_folder:
+            return self.files.read(self.location)
+        return self._content if isinstance(self._content, bytes) else b""
 
     @cached_property
     def text(self) -> str:
@@ -144,10 +170,26 @@ class Source:
             circle = " -> ".join([*(source.path for source in reversed(chain)), location.path])
             raise place.error(f"these files pull each other in, in a cycle: {circle}")
         place.check(limits.INSERT_DEPTH, len(chain), quoted(location.path))
-        content = b"" if self.files.is_folder(location) else self.files.read(location)
+        if not self.files.is_folder(location):
+            self.files.read(location)
         place.spend(limits.INSERTS)
         options = replace(self.options, format=None)
-        return Source(self.context, options, content, location=location, opener=self)
+        key = f"{self.key}/{location.path}"
+        return Source(key, options, self.files, location=location, opener=self)
+
+    def load(self, *opened: Source, options: Options | None = None) -> Contents:
+        """Files from `open`, of any format, merged as `flipsheet.load` would merge them."""
+        for each in opened:
+            each.options = options or each.options
+        return self._around[1](self, [each.again(self.files) for each in opened])
+
+    @property
+    def neighbours(self) -> Neighbours:
+        return self._around[0]
+
+    @property
+    def _around(self) -> tuple[Neighbours, Loader]:
+        return next(each._surroundings for each in self.chain() if each._surroundings)
 
     def chain(self) -> list[Source]:
         """This source, then each one that pulled it in."""

@@ -1,10 +1,10 @@
 """Reads TexturePacker JSON: hash, array, multiatlas and multipack, with PixiJS animations."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any
 
-from flipsheet.formats.reading.contents import Contents, Definition, FrameIndex
+from flipsheet.formats.reading.contents import Contents, Definition
+from flipsheet.formats.reading.neighbours import FrameIndex
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
@@ -46,7 +46,9 @@ def read(source: Source) -> Contents:
             if lists.setdefault(name, node.about(name)).value != node.value:
                 node.about(name).warn("is dropped, because an earlier page has one of this name")
     if lists:
-        contents.bind = partial(_bind_animations, lists, source.default_ticks)
+        frames = FrameIndex(contents.frames, source.neighbours)
+        contents.definitions = _bind_animations(lists, source.default_ticks, frames)
+        contents.lists_animations = True
     if str(_meta(source.json).optional("app", "").value).startswith("Adobe"):
         contents.number_digits = _ADOBE_DIGITS
     return contents
