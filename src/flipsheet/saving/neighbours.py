@@ -8,13 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flipsheet.formats.table import FORMATS
-from flipsheet.loading.reading import read, request_for
+from flipsheet.loading.assembly import assemble
 from flipsheet.model import limits
-from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.saving.lookup import folded, identity
-from flipsheet.sources.files import Files
 from flipsheet.sources.options import Options
-from flipsheet.sources.report import UnknownFormatError
 
 _TEXT_SUFFIXES = tuple(suffix for each in FORMATS if not each.magic for suffix in each.suffixes)
 # How far from a folder sheets are looked for, in moves up or down.
@@ -34,13 +31,10 @@ class Needs(NamedTuple):
 
 def needs_of(path: Path, format: str | None = None) -> Needs:
     """Nothing, for a file that is no sheet."""
-    files, is_broken = Files(), False
-    try:
-        read(request_for(path, Options(format=format)), str(path), files)
-    except UnknownFormatError:
+    (entry,) = assemble([path], Options(format=format)).entries.values()
+    if not entry.contents.is_sheet:
         return Needs([], [])
-    except FlipsheetError:
-        is_broken = True
+    files, is_broken = entry.source.files, bool(entry.contents.errors)
     return Needs(
         [Path(each.key) for each in files.read_so_far],
         [Path(each.key) for each in files.missed],
