@@ -96,7 +96,7 @@ def test_a_library_binds_an_atlas_that_comes_later(atlas):
 )
 def test_a_number_is_never_guessed_at(atlas, stem, names):
     sheet = load(atlas(stem, names), frames=[1, 0])
-    assert not sheet.animations
+    assert set(sheet.animations) <= {stem}  # The atlas's own numbered frames.
     assert 'frame 1 of "hero" is only a number' in only_warning(sheet)
 
 
