@@ -7,8 +7,9 @@ from typing import NamedTuple
 from flipsheet.model.animation import Animation
 from flipsheet.model.sheet import Sheet, frames_of
 from flipsheet.playback.track import Track, successor_of, track_of
+from flipsheet.playback.turning import facings_of, in_facing, own_facing
 from flipsheet.preview.pixels import Pixels, inks_of, short_hash
-from flipsheet.preview.script import script_of
+from flipsheet.preview.script import facings_in_script
 from flipsheet.saving.rendering import render
 
 
@@ -33,12 +34,12 @@ class Edition:
             "initial": sheet.initial,
             "images": paths,
             "textures": pixels.describe_textures(),
-            "frames": [pixels.describe(frame) for frame in frames],
+            "frames": [pixels.describe(frame) | {"ink": inks[frame]} for frame in frames],
             "animations": [
                 {
                     "name": name,
                     "successor": after and tracks[after],
-                    **script_of(track, frames, inks),
+                    **facings_in_script(track.animation, frames, inks),
                 }
                 for name, (track, after) in zip(animations, successors.items(), strict=True)
             ],
@@ -48,7 +49,14 @@ class Edition:
         self._files = {f"sheets/{self.version}": File("application/json", text)} | {
             path: File("image/png", png) for path, png in zip(paths, pixels.images, strict=True)
         }
-        self._gifs = {f"gifs/{self.version}/{n}": name for n, name in enumerate(animations)}
+        self._gifs = {
+            f"gifs/{self.version}/{number}" + f"/{way}" * (way != own_facing(animation)): (
+                name,
+                way,
+            )
+            for number, (name, animation) in enumerate(animations.items())
+            for way in (facings_of(animation) if animation.facings else [own_facing(animation)])
+        }
 
     @property
     def paths(self) -> list[str]:
@@ -57,7 +65,9 @@ class Edition:
     def file(self, path: str) -> File | None:
         """Raises FlipsheetError for a GIF that cannot be made."""
         if path in self._gifs:
-            return File("image/gif", render(self._sheet, self._gifs[path]))
+            name, facing = self._gifs[path]
+            turned = in_facing(self._sheet.animations[name], facing)
+            return File("image/gif", render(Sheet({}, {name: turned}), name))
         return self._files.get(path)
 
 

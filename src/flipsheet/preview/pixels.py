@@ -55,6 +55,7 @@ class Pixels:
             "name": frame.name,
             "size": frame.size,
             "trim": _trim(frame),
+            "pivot": frame.pivot,
             "texture": texture,
             **stored,
             "picture": self._cutouts.get(frame)

@@ -6,21 +6,51 @@ makes these moves, so the playback rules stay in Python.
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
-from flipsheet.model.animation import Step
+from flipsheet.model.animation import Animation, Step
+from flipsheet.model.facings import FACINGS, opposite
 from flipsheet.model.frame import Frame, Rect
 from flipsheet.model.time import TICKS_PER_MILLISECOND
 from flipsheet.playback.chance import pick
 from flipsheet.playback.playhead import Shown, step_shown
 from flipsheet.playback.track import Event, Track
+from flipsheet.playback.turning import angle_of, facings_of, in_facing, nearest_facing, own_facing
 
 _Rectangle = Sequence[float]
 
 _SAMPLE_SEED = 0
 
 
-def script_of(
+def facings_in_script(
+    animation: Animation, frame_indexes: Mapping[Frame, int], inks: Mapping[Frame, Rect | None]
+) -> dict[str, Any]:
+    """Its own script, one for each other facing that is drawn, and which shows for each way.
+
+    The page mirrors a facing that is not drawn from its opposite.
+    """
+    own, shown = own_facing(animation), facings_of(animation)
+    drawn = {
+        facing: _script_of(Track(in_facing(animation, facing), None, False), frame_indexes, inks)
+        for facing in animation.facings or [own]
+    }
+    mirrors = {facing: opposite(facing) for facing in shown if facing not in drawn}
+    return drawn.pop(own) | {
+        "others": drawn,
+        "mirrors": mirrors,
+        "own": own,
+        "hasFacings": bool(animation.facings),
+        "shows": _nearest(shown, own),
+    }
+
+
+@cache
+def _nearest(shown: tuple[str, ...], own: str) -> dict[str, str]:
+    return {way: nearest_facing(shown, angle_of(way), own) for way in FACINGS if shown}
+
+
+def _script_of(
     track: Track, frame_indexes: Mapping[Frame, int], inks: Mapping[Frame, Rect | None]
 ) -> dict[str, Any]:
     steps = [_sampled(track, index) for index in range(len(track.steps))]
@@ -59,7 +89,8 @@ def _describe(step: Step, frame_index: int, start: int) -> dict[str, Any]:
         "pivot": step.pivot,
         "marks": [mark.name for mark in step.marks],
         "boxes": [(name, box) for name, boxes in step.boxes.items() for box in boxes],
-        "points": list(step.points.items()),
+        "points": [(name, at, step.angles.get(name)) for name, at in step.points.items()],
+        "flip": step.flip_x,
         "data": _as_text(step.data),
     }
 
@@ -88,7 +119,7 @@ def _overlays(step: Step) -> list[_Rectangle]:
 def _enclose(rectangles: Iterable[tuple[Step, _Rectangle]]) -> _Rectangle:
     """The rectangle round all of them, once their steps' pivots lie on the origin."""
     corners = [
-        (x - step.pivot[0] + across, y - step.pivot[1] + down)
+        ((x - step.pivot[0] + across) * (-1 if step.flip_x else 1), y - step.pivot[1] + down)
         for step, (x, y, width, height) in rectangles
         for across, down in ((0, 0), (width, height))
     ]

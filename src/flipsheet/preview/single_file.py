@@ -2,8 +2,11 @@
 
 import base64
 import json
+import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from flipsheet.model.diagnostics import FlipsheetError
@@ -40,8 +43,31 @@ def _saved(catalog: Catalog) -> dict[str, Any]:
                     files[path] = _data_url(file)
             except FlipsheetError as error:
                 refusals[path] = str(error)
-    states = [subject.state() for subject in catalog.subjects]
+    states = []
+    for subject in catalog.subjects:
+        state, shorten = subject.state(), _shortener(subject.sources[-1])
+        for problem in (*state["errors"], *state["warnings"]):
+            problem.update({key: shorten(text) for key, text in problem.items()})
+        refusals = {path: shorten(text) for path, text in refusals.items()}
+        states.append(state)
     return {"listing": catalog.listing(), "states": states, "files": files, "refusals": refusals}
+
+
+def _shortener(source: Path) -> Callable[[str], str]:
+    """Makes the paths in a message start from the sheet's folder, to keep the sender's private."""
+    relative = {
+        str(folder): os.sep.join([".."] * depth)
+        for path in (Path(os.path.abspath(source)), source.resolve())
+        for depth, folder in enumerate(path.parents[:-1])
+    }
+    folders = "|".join(map(re.escape, sorted(relative, key=len, reverse=True))) or "(?!)"
+    pattern = re.compile(rf"(?<![\w.])({folders})(?:([/\\])|(?![\w-]))")
+
+    def shorten(match: re.Match[str]) -> str:
+        start = relative[match[1]]
+        return start + (match[2] or "") if start else "" if match[2] else "."
+
+    return partial(pattern.sub, shorten)
 
 
 def _modules(assets: Mapping[str, File]) -> dict[str, str]:

@@ -13,40 +13,57 @@ export class Atlas {
   #current = null;
   #isStale = true;
   #menu = byId("textures");
+  /** Whether the texture is one that was chosen, and so stays while other frames play. */
+  isPinned = false;
+  /** The editor draws its grid and its picked cells by this. */
+  onDraw = (_context) => {};
 
-  constructor(onPick) {
+  /** A double click only fits the view, so `onUnpick` takes back what its first click did. */
+  constructor(onPick, onUnpick) {
     this.camera = new Camera(byId("atlas-view"), {
       margin: 8,
       onChange: () => (this.#isStale = true),
-      onClick: () => onPick(this.#underPointer()),
+      onClick: () => onPick(this.framesAt(this.camera.pointer)),
     });
-    this.#menu.onchange = () => this.#turnTo(this.#textures[this.#menu.selectedIndex]);
+    byId("atlas-view").addEventListener("dblclick", onUnpick);
+    this.#menu.onpointerdown = () => (this.isPinned = true);
+    this.#menu.onchange = () => {
+      this.isPinned = true;
+      this.turnTo(this.#textures[this.#menu.selectedIndex]);
+    };
+  }
+
+  get texture() {
+    return this.#texture;
+  }
+
+  invalidate() {
+    this.#isStale = true;
   }
 
   show({ textures, frames }) {
     [this.#textures, this.#frames] = [textures, frames];
     this.#menu.replaceChildren(...textures.map(({ name }) => element("option", "", name)));
     this.#menu.hidden = textures.length < 2;
-    this.#turnTo(textures.find(({ name }) => name === this.#texture?.name) ?? textures[0] ?? null);
+    this.turnTo(textures.find(({ name }) => name === this.#texture?.name) ?? textures[0] ?? null);
   }
 
   draw(frame) {
     if (frame === this.#current && !this.#isStale) return;
-    if (frame && frame !== this.#current && frame.texture !== this.#texture)
-      this.#turnTo(frame.texture);
+    if (frame && !this.isPinned && frame.texture !== this.#texture) this.turnTo(frame.texture);
     this.#current = frame;
     this.#outline(byId("current-outline"), frame?.texture === this.#texture ? frame : null);
     if (!this.#isStale) return;
     this.#isStale = false;
     this.#drawTexture();
-    const frames = this.#underPointer();
+    const frames = this.framesAt(this.camera.pointer);
     const names = frames.slice(0, MOST_NAMES).map(({ name }) => name);
     if (frames.length > MOST_NAMES) names.push(`${frames.length - MOST_NAMES} more`);
     this.#outline(byId("hover-outline"), frames[0]);
     showText(byId("hover-name"), names.join(", "));
   }
 
-  #turnTo(texture) {
+  turnTo(texture) {
     const isAnother = texture?.name !== this.#texture?.name;
     this.#texture = texture;
     this.#isStale = true;
@@ -70,12 +87,13 @@ export class Atlas {
     context.drawImage(image, ...place);
     context.strokeStyle = "#8891a255";
     context.strokeRect(place[0] - 0.5, place[1] - 0.5, place[2] + 1, place[3] + 1);
+    this.onDraw(context);
   }
 
   /** Several frames may share pixels. */
-  #underPointer() {
-    if (!this.camera.pointer) return [];
-    const [x, y] = this.camera.toSubject(this.camera.pointer);
+  framesAt(place) {
+    if (!place) return [];
+    const [x, y] = this.camera.toSubject(place);
     return this.#frames.filter(
       ({ texture, rect: [left, top, width, height] }) =>
         texture === this.#texture && x >= left && x < left + width && y >= top && y < top + height,

@@ -4,6 +4,7 @@ const ZOOMS = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20,
 const SMALLEST_FITTED_ZOOM = 0.01;
 const LARGEST_FITTED_ZOOM = 16;
 const WHEEL_NOTCH = 50;
+const PAN_NOTCH = 48;
 const LEAST_DRAG = 4;
 
 export class Camera {
@@ -21,9 +22,11 @@ export class Camera {
   #subject = [0, 0, 1, 1];
   #wheel = 0;
   #drag = null;
+  #isClick = false;
 
   constructor(view, { margin, onChange, onClick = () => {} }) {
-    Object.assign(this, { view, margin, onChange, onClick });
+    this.view = view;
+    Object.assign(this, { margin, onChange, onClick });
     new ResizeObserver(([{ contentRect }]) => {
       this.size = [contentRect.width, contentRect.height];
       if (this.fitted) this.fit();
@@ -33,6 +36,7 @@ export class Camera {
     view.addEventListener("pointerdown", (event) => this.#press(event));
     view.addEventListener("pointermove", (event) => this.#move(event));
     view.addEventListener("pointerup", () => this.#release());
+    view.addEventListener("click", ({ detail }) => this.#isClick && detail < 2 && this.onClick());
     view.addEventListener("pointercancel", () => (this.#drag = null));
     view.addEventListener("pointerleave", () => this.#point(null));
     view.addEventListener("dblclick", () => this.fit());
@@ -92,12 +96,22 @@ export class Camera {
     this.onChange();
   }
 
+  /** Moves the view by a notch; each of `direction`'s two numbers is -1, 0 or 1. */
+  pan(direction) {
+    const reach = (PAN_NOTCH * devicePixelRatio) / this.scale;
+    this.center = this.center.map(
+      (value, axis) => value + direction[axis] * reach * this.mirror[axis],
+    );
+    this.fitted = false;
+    this.onChange();
+  }
+
   #origin(axis) {
     const middle = Math.round(this.size[axis] * devicePixelRatio) / 2;
     return Math.floor(middle - this.center[axis] * this.scale * this.mirror[axis]);
   }
 
-  #placeOf(event) {
+  placeOf(event) {
     const { left, top } = this.view.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
   }
@@ -114,19 +128,19 @@ export class Camera {
     event.preventDefault();
     this.#wheel += event.deltaY;
     if (Math.abs(this.#wheel) < WHEEL_NOTCH) return;
-    this.zoomBy(-Math.sign(this.#wheel), this.#placeOf(event));
+    this.zoomBy(-Math.sign(this.#wheel), this.placeOf(event));
     this.#wheel = 0;
   }
 
   #press(event) {
     if (event.button > 1) return;
     this.view.setPointerCapture(event.pointerId);
-    this.#drag = { from: this.#placeOf(event), center: this.center, moved: false };
+    this.#drag = { from: this.placeOf(event), center: this.center, moved: false };
     this.#point(this.#drag.from);
   }
 
   #move(event) {
-    const [place, drag] = [this.#placeOf(event), this.#drag];
+    const [place, drag] = [this.placeOf(event), this.#drag];
     if (drag) {
       const shift = place.map((value, axis) => value - drag.from[axis]);
       drag.moved ||= Math.hypot(...shift) >= LEAST_DRAG;
@@ -142,7 +156,7 @@ export class Camera {
   }
 
   #release() {
-    if (this.#drag && !this.#drag.moved) this.onClick();
+    this.#isClick = Boolean(this.#drag && !this.#drag.moved);
     this.#drag = null;
   }
 }

@@ -7,7 +7,7 @@ import { request } from "./feed.js";
 import { showToast } from "./report.js";
 import { changeSettings, settings } from "./settings.js";
 
-export function commandsFor({ transport, stage, atlas, gallery, openBeside }) {
+export function commandsFor({ transport, stage, atlas, gallery, timeline, compass, sheets }) {
   const command = (label, keys, run, others) => ({ label, keys, run, ...others });
   const onAnimation = (label, keys, run) =>
     command(label, keys, run, { isPossible: () => transport.cursor });
@@ -15,6 +15,10 @@ export function commandsFor({ transport, stage, atlas, gallery, openBeside }) {
     command(label, [key], () => changeSettings({ [name]: !settings[name] }), {
       isOn: () => settings[name],
     });
+  const onSheets = (label, key, distance) =>
+    command(label, [key], () => sheets.openBeside(distance), { isPossible: sheets.areSeveral });
+  // Successors may have been followed since; the artist means the one that was picked.
+  const pickBeside = (distance) => gallery.pickBeside(transport.picked, distance);
   const { classList } = document.body;
   const camera = () => (document.body.matches(".large-atlas, .atlas-only") ? atlas : stage).camera;
 
@@ -24,9 +28,7 @@ export function commandsFor({ transport, stage, atlas, gallery, openBeside }) {
       back: onAnimation("Previous step", ["ArrowLeft", ","], () => transport.stepBy(-1)),
       forward: onAnimation("Next step", ["ArrowRight", "."], () => transport.stepBy(1)),
       restart: onAnimation("Back to the start", ["Home"], () => transport.restart()),
-      last: onAnimation("Last step", ["End"], () =>
-        transport.pauseAt(transport.animation.steps.length - 1),
-      ),
+      last: onAnimation("Last step", ["End"], () => transport.pauseAt(Infinity)),
       slower: command("Slower", ["["], () => transport.changeSpeed(-1)),
       faster: command("Faster", ["]"], () => transport.changeSpeed(1)),
       normalSpeed: command("Normal speed", ["1"], () => (transport.speed = 1)),
@@ -41,11 +43,18 @@ export function commandsFor({ transport, stage, atlas, gallery, openBeside }) {
       ),
       replay: toggle("Replay at the end", "r", "replay"),
       follow: toggle("Follow successors", "s", "follow"),
+      widen: onAnimation("Zoom the timeline in", ["z"], () => timeline.zoomBy(2)),
+      narrow: onAnimation("Zoom the timeline out", ["x"], () => timeline.zoomBy(1 / 2)),
     },
     Stage: {
       zoomIn: command("Zoom in", ["+", "="], () => camera().zoomBy(1)),
       zoomOut: command("Zoom out", ["-"], () => camera().zoomBy(-1)),
       fit: command("Zoom to fit", ["0"], () => camera().fit()),
+      panUp: command("Pan up", ["i"], () => camera().pan([0, -1])),
+      panLeft: command("Pan left", ["j"], () => camera().pan([-1, 0])),
+      panDown: command("Pan down", ["k"], () => camera().pan([0, 1])),
+      panRight: command("Pan right", ["l"], () => camera().pan([1, 0])),
+      face: onAnimation("Next facing", ["f"], () => compass.turn()),
       background: command("Next background", ["g"], nextBackground),
       flipX: toggle("Flip horizontally", "h", "flipX"),
       flipY: toggle("Flip vertically", "v", "flipY"),
@@ -56,27 +65,31 @@ export function commandsFor({ transport, stage, atlas, gallery, openBeside }) {
       points: toggle("Points", "n", "points"),
     },
     Finding: {
-      previousAnimation: command("Previous animation", ["ArrowUp"], () => gallery.pickBeside(-1)),
-      nextAnimation: command("Next animation", ["ArrowDown"], () => gallery.pickBeside(1)),
-      previousSheet: command("Previous sheet", ["PageUp"], () => openBeside(-1)),
-      nextSheet: command("Next sheet", ["PageDown"], () => openBeside(1)),
+      previousAnimation: command("Previous animation", ["ArrowUp"], () => pickBeside(-1)),
+      nextAnimation: command("Next animation", ["ArrowDown"], () => pickBeside(1)),
+      previousSheet: onSheets("Previous sheet", "PageUp", -1),
+      nextSheet: onSheets("Next sheet", "PageDown", 1),
       filter: command("Filter", ["/"], () => byId("filter").select()),
       enlargeAtlas: command("Enlarge the atlas", ["a"], () => classList.toggle("large-atlas"), {
         isPossible: () => transport.cursor,
         isOn: () => classList.contains("large-atlas"),
       }),
-      download: onAnimation("Download as a GIF", ["d"], () => download(transport.animation)),
+      download: command("Download as a GIF", ["d"], () => download(transport.picked), {
+        isPossible: () => transport.picked?.gif,
+      }),
       clearEvents: command("Clear the events", ["c"], clearEvents),
       help: command("Keys", ["?"], () => byId("help").showModal()),
     },
   };
 }
 
-async function download({ name, gif }) {
+async function download({ name, gif, cycle }) {
   try {
     const href = URL.createObjectURL(await (await request(gif)).blob());
     Object.assign(document.createElement("a"), { href, download: `${name}.gif` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    if (cycle.first > 0 && cycle.passes === null)
+      showToast("A GIF can only loop as a whole, so this one repeats the intro too.", "note");
   } catch (error) {
     showToast(`No GIF was made: ${error.message}`);
   }

@@ -5,6 +5,9 @@
 const MOST_MOVES = 1000;
 
 export class Cursor {
+  index = 0;
+  elapsed = 0;
+
   /** `onEvent` hears each event, with the cursor and how many milliseconds ago it fell due. */
   constructor(animation, onEvent = () => {}) {
     this.onEvent = onEvent;
@@ -15,9 +18,15 @@ export class Cursor {
     return this.animation.steps[this.index];
   }
 
+  /** The step's place on the timeline, where a step that plays twice in a pass may stand once. */
+  get position() {
+    return this.animation.positions?.[this.index] ?? this.index;
+  }
+
   /** Milliseconds along the timeline, which shows the cycle once. */
   get time() {
-    return this.step.start + Math.min(this.elapsed, this.step.duration);
+    const { start, duration } = listingOf(this.animation).steps[this.position];
+    return start + Math.min(this.elapsed, duration);
   }
 
   /** Milliseconds since the animation ended; 0 until then. */
@@ -33,20 +42,26 @@ export class Cursor {
   begin(animation) {
     this.animation = animation;
     this.goTo(0);
+    this.leaving = false;
     this.pass = 1;
     this.opening = animation.opening;
   }
 
   /** Jumps without sending events. */
   goTo(index, elapsed = 0) {
-    Object.assign(this, { index, elapsed, opening: null, finished: false, leaving: false });
+    Object.assign(this, { index, elapsed, opening: null, finished: false });
     if (!this.inCycle) this.pass = 1;
   }
 
   seek(time) {
-    const index = stepAt(this.animation, time);
-    const { start, duration } = this.animation.steps[index];
-    this.goTo(index, Math.max(0, Math.min(time - start, duration)));
+    const listing = listingOf(this.animation);
+    const position = stepAt(listing, time);
+    const { start, duration } = listing.steps[position];
+    this.goToPosition(position, Math.max(0, Math.min(time - start, duration)));
+  }
+
+  goToPosition(position, elapsed = 0) {
+    this.goTo(this.animation.positions?.indexOf(position) ?? position, elapsed);
   }
 
   /** Keeps the place in a newer version of the animation, as far as that has it. */
@@ -88,6 +103,9 @@ export class Cursor {
     for (const event of events) this.onEvent(event, this, lateness);
   }
 }
+
+/** The steps as the timeline has them: as they play, or in the editor as the file lists them. */
+export const listingOf = (animation) => animation.listing ?? animation;
 
 /** The index of the last step that starts at or before `time`. */
 export function stepAt({ steps }, time) {

@@ -12,16 +12,18 @@ export function showDetails(step) {
   byId("details").replaceChildren(...(step ? rowsOf(step).flat() : []));
 }
 
-function rowsOf({ frame, duration, pivot, boxes, points, data }) {
+function rowsOf({ frame, duration, pivot, flip, boxes, points, data }) {
   const turned = frame.rotation ? `, turned ${frame.rotation}°` : "";
   return [
     row("Frame", frame.name),
     row("Time", words.duration(duration)),
     row("Canvas", words.size(frame.size)),
     row("Trim", words.rectangle(frame.trim) + turned),
-    row("Pivot", words.point(pivot)),
+    row("Pivot", words.point(pivot) + (flip ? ", mirrored" : "")),
     ...boxes.map(([name, box]) => row(name, words.rectangle(box), colorOf(name))),
-    ...points.map(([name, point]) => row(name, words.point(point), colorOf(name))),
+    ...points.map(([name, point, angle]) =>
+      row(name, words.point(point) + (angle ? ` at ${words.number(angle)}°` : ""), colorOf(name)),
+    ),
     data ? row("Data", data) : [],
   ];
 }
@@ -29,6 +31,5 @@ function rowsOf({ frame, duration, pivot, boxes, points, data }) {
 function row(term, value, color = "") {
   const cells = [element("dt", "", term), element("dd", "", value)];
   cells[0].style.color = color;
-  cells[1].title = value;
   return cells;
 }

@@ -1,12 +1,29 @@
 // Small helpers for the document. Text only ever enters it as text nodes, never as markup.
 
+/** @type {(id: string) => HTMLElement} */
 export const byId = (id) => document.getElementById(id);
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
 export function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
   made.append(...children);
   return made;
+}
+
+/** One of the page's symbols. */
+export function icon(name) {
+  const [svg, use] = ["svg", "use"].map((tag) =>
+    document.createElementNS("http://www.w3.org/2000/svg", tag),
+  );
+  use.setAttribute("href", `#${name}`);
+  svg.append(use);
+  return /** @type {SVGElement} */ (svg);
 }
 
 /** Leaves equal text alone, so that neither layout nor a screen reader is disturbed. */

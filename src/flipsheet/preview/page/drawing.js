@@ -2,6 +2,15 @@
 
 import { blankContext } from "./dom.js";
 
+/** -1 for a step that shows mirrored about its pivot, else 1. */
+export const sideOf = (step) => (step.flip ? -1 : 1);
+
+/** Where a point of a step's canvas shows, measured from the pivot. */
+export const fromPivot = (step, [x, y]) => [(x - step.pivot[0]) * sideOf(step), y - step.pivot[1]];
+
+/** The other way round. */
+export const onCanvas = (step, [x, y]) => [x * sideOf(step) + step.pivot[0], y + step.pivot[1]];
+
 /** Draws a frame with its canvas's top left at (x, y). A negative scale mirrors about that. */
 export function drawFrame(context, frame, x, y, scaleX, scaleY = scaleX) {
   const { image, rect, rotation, offset } = frame.picture;
@@ -27,7 +36,7 @@ export function drawThumbnail(canvas, size, animation, step, largestScale = Infi
   const context = blankContext(canvas, ...size);
   const [left, top, across, down] = animation.ink;
   const scale = Math.min(fittingScale(size, animation), largestScale);
-  const x = canvas.width / 2 - (left + across / 2 + step.pivot[0]) * scale;
+  const x = canvas.width / 2 - (left + across / 2 + step.pivot[0] * sideOf(step)) * scale;
   const y = canvas.height / 2 - (top + down / 2 + step.pivot[1]) * scale;
-  drawFrame(context, step.frame, x, y, scale);
+  drawFrame(context, step.frame, x, y, scale * sideOf(step), scale);
 }

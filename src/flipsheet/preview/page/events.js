@@ -7,8 +7,8 @@ const MOST_ROWS = 100;
 let waiting = [];
 
 /** Rows are made once a screen frame, however many events that had. */
-export function logEvent(event, { animation, index }, clock) {
-  waiting.push({ ...event, clock, place: `${animation.name} · ${index + 1}` });
+export function logEvent(event, place, clock) {
+  waiting.push({ ...event, clock, place });
 }
 
 export function drawEvents() {

@@ -23,18 +23,16 @@ export async function requestState(sheetId) {
   return { ...saved.listing, sheet };
 }
 
-/** Runs `refresh` again and again, never twice at once. Returns a function that hurries it. */
+/** Runs `refresh` again and again, never twice at once. Returns a function that asks for a run. */
 export function keepRefreshing(refresh) {
-  let wake = () => {};
-  (async () => {
-    for (;;) {
-      const woken = new Promise((resolve) => (wake = resolve));
-      await refresh();
-      if (isLive) setTimeout(wake, POLL_MILLISECONDS);
-      await woken;
-    }
-  })();
+  let latest = Promise.resolve();
+  const refreshNow = () => (latest = latest.then(refresh));
+  const poll = async () => {
+    await refreshNow();
+    if (isLive) setTimeout(poll, POLL_MILLISECONDS);
+  };
+  poll();
   // A hidden tab's timers are slowed, so catch up as soon as it is seen again.
-  document.addEventListener("visibilitychange", () => wake());
-  return () => wake();
+  document.addEventListener("visibilitychange", refreshNow);
+  return refreshNow;
 }

@@ -1,6 +1,6 @@
 // Every animation, playing. Only the cards in sight are moved on and drawn.
 
-import { Cursor } from "./cursor.js";
+import { Cursor, listingOf } from "./cursor.js";
 import { byId, element, setText, showText } from "./dom.js";
 import { drawThumbnail, fittingScale } from "./drawing.js";
 import { REPLAY_MILLISECONDS } from "./transport.js";
@@ -65,10 +65,10 @@ export class Gallery {
     this.#reveal(card.element);
   }
 
-  /** Picks the next or the previous of the cards that pass the filter. */
-  pickBeside(distance) {
+  /** Picks the card after or before `animation`'s, among those that pass the filter. */
+  pickBeside(animation, distance) {
     const cards = this.#matching();
-    const index = cards.indexOf(this.#selected);
+    const index = cards.findIndex((card) => card.animation === animation);
     const card = index < 0 ? cards[0] : cards.at((index + distance) % cards.length);
     if (card) this.onPick(card.animation);
   }
@@ -150,7 +150,7 @@ class Card {
   carryOver(animation, largestScale) {
     this.#largestScale = largestScale;
     this.cursor.carryOver(animation);
-    setText(this.#count, `${animation.steps.length}`);
+    setText(this.#count, `${listingOf(animation).steps.length}`);
   }
 
   setSelected(isSelected) {

@@ -1,10 +1,12 @@
 // What the stage draws over a step: trim bounds, boxes, points and the pivot.
 
+import { fromPivot } from "./drawing.js";
 import { settings } from "./settings.js";
 
 const INK = "#101216";
 const PIVOT = "#ffc857";
 const PIVOT_LINES = "#c08a1e55";
+const ANGLE_LINE = 44;
 const TRIM = "#8592a8";
 const PALETTE = ["#5ad1e6", "#b79cff", "#8be28b", "#ffa562", "#ff8fd0", "#7fb0ff"];
 const CUSTOMARY = new Map([
@@ -18,23 +20,31 @@ export function colorOf(name) {
   return CUSTOMARY.get(name) ?? PALETTE[sum % PALETTE.length];
 }
 
+/** The end of the line that shows a point's angle, which is as long at any zoom. */
+export function tipOf([x, y], angle, camera) {
+  const [length, radians] = [ANGLE_LINE / camera.zoom, (angle * Math.PI) / 180];
+  return [x + length * Math.cos(radians), y + length * Math.sin(radians)];
+}
+
 export function drawOverlays(context, camera, step) {
-  const pen = new Pen(context, camera, step.pivot);
+  const pen = new Pen(context, camera, step);
   if (settings.trim) {
     pen.guide([0, 0, ...step.frame.size], [3, 4]);
     pen.guide(step.frame.trim);
   }
-  for (const [name, box] of settings.boxes ? step.boxes : []) pen.box(box, name);
-  for (const [name, point] of settings.points ? step.points : []) pen.point(point, name);
-  if (settings.pivot) pen.pivot();
+  for (const [name, box, isDashed] of settings.boxes ? step.boxes : [])
+    pen.box(box, name, isDashed);
+  for (const [name, point, angle] of settings.points ? step.points : [])
+    pen.point(point, name, angle);
+  if (settings.pivot) pen.pivot(step.movedPivot ?? step.pivot);
 }
 
 /** Takes places on the frame's canvas, and draws with lines of the same weight at any zoom. */
 class Pen {
   unit = Math.max(1, Math.round(devicePixelRatio));
 
-  constructor(context, camera, origin) {
-    Object.assign(this, { context, camera, origin });
+  constructor(context, camera, step) {
+    Object.assign(this, { context, camera, step });
     context.font = `600 ${11 * devicePixelRatio}px system-ui, sans-serif`;
     context.textBaseline = "middle";
   }
@@ -48,25 +58,31 @@ class Pen {
     context.setLineDash([]);
   }
 
-  box(box, name) {
+  box(box, name, isDashed) {
     const [x, y, width, height] = this.#rectangle(box);
     const edge = new Path2D();
     edge.rect(x, y, width, height);
+    this.context.setLineDash(isDashed ? [7 * this.unit, 5 * this.unit] : []);
     this.#stroke(edge, colorOf(name));
+    this.context.setLineDash([]);
     this.#label(name, x - this.unit, y - 8 * devicePixelRatio);
   }
 
-  point(point, name) {
+  point(point, name, angle) {
     const [x, y] = this.#place(point);
+    if (angle !== null) {
+      const [tipX, tipY] = this.#place(tipOf(point, angle, this.camera));
+      this.#stroke(new Path2D(`M${x} ${y}L${tipX} ${tipY}`), colorOf(name));
+    }
     const reach = 5 * this.unit;
     const diamond = `M${x} ${y - reach}l${reach} ${reach}L${x} ${y + reach}l${-reach} ${-reach}z`;
     this.#stroke(new Path2D(diamond), colorOf(name));
-    this.#label(name, x + 2 * reach, y);
+    this.#label(name, x + 1.6 * reach, y - 2.6 * reach);
   }
 
-  pivot() {
+  pivot(point) {
     const { context, unit } = this;
-    const [x, y] = this.#place(this.origin);
+    const [x, y] = this.#place(point);
     context.fillStyle = PIVOT_LINES;
     context.fillRect(0, y, context.canvas.width, unit);
     context.fillRect(x, 0, unit, context.canvas.height);
@@ -75,8 +91,8 @@ class Pen {
     this.#stroke(ring, PIVOT);
   }
 
-  #place([x, y]) {
-    return this.camera.toCanvas([x - this.origin[0], y - this.origin[1]]).map(Math.round);
+  #place(point) {
+    return this.camera.toCanvas(fromPivot(this.step, point)).map(Math.round);
   }
 
   #rectangle([x, y, width, height]) {

@@ -12,7 +12,7 @@ let revealedId;
 export function showState(state, sheet, onOpen) {
   const { name = state.title, errors = [], warnings = [] } = state.sheet ?? {};
   document.title = `${errors.length ? "⚠ " : ""}${name} · flipsheet`;
-  setText(byId("sheet-name"), name);
+  byId("sheet-name").replaceChildren(...pathParts(name));
   const counts = [
     words.counted(sheet.animations.length, "animation"),
     words.counted(sheet.frames.length, "frame"),
@@ -39,7 +39,9 @@ export function showStatus(kind, text) {
   setText(byId("status"), text);
 }
 
-export function showToast(text) {
+/** `kind` is "error" or "note". */
+export function showToast(text, kind = "error") {
+  byId("toast").className = kind;
   showText(byId("toast"), text);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => showText(byId("toast"), ""), TOAST_MILLISECONDS);
@@ -51,9 +53,9 @@ function showSheets({ isFolder, sheets, sheet }, onOpen) {
   const list = byId("sheets");
   const hadFocus = list.contains(document.activeElement);
   list.replaceChildren(
-    ...sheets.map(({ id, name }) =>
-      Object.assign(element("button", "", element("span", "name", name)), {
-        title: name,
+    ...sheets.map(({ id, name, isBroken }) =>
+      Object.assign(element("button", isBroken ? "broken" : "", ...pathParts(name)), {
+        title: isBroken ? `${name} has errors` : name,
         ariaCurrent: String(id === sheet.id),
         onclick: () => onOpen(id),
       }),
@@ -63,6 +65,12 @@ function showSheets({ isFolder, sheets, sheet }, onOpen) {
   if (hadFocus) current?.focus({ preventScroll: true });
   if (sheet?.id !== revealedId) current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   revealedId = sheet?.id;
+}
+
+/** Where room is short, the folders give way and the file's name stays. */
+function pathParts(path) {
+  const cut = path.lastIndexOf("/") + 1;
+  return [element("span", "folders", path.slice(0, cut)), element("span", "name", path.slice(cut))];
 }
 
 function problemRow({ place, message }) {

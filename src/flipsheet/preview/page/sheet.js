@@ -7,6 +7,7 @@ export const NO_SHEET = {
   images: new Map(),
   textures: [],
   frames: [],
+  scripts: [],
   animations: [],
 };
 
@@ -17,18 +18,53 @@ export async function loadSheet(version, earlier) {
   const bitmaps = await Promise.all(
     sheet.images.map((path) => earlier.images.get(path) ?? loadImage(path)),
   );
-  sheet.textures.forEach((texture, index) => (texture.image = bitmaps[index]));
+  for (const [index, texture] of sheet.textures.entries()) texture.image = bitmaps[index];
   for (const frame of sheet.frames) {
     frame.texture = sheet.textures[frame.texture];
     frame.picture.image = bitmaps[frame.picture.image];
   }
-  sheet.animations.forEach((animation, index) => {
-    animation.gif = `gifs/${version}/${index}`;
-    animation.successor = sheet.animations[animation.successor] ?? null;
-    for (const step of animation.steps) step.frame = sheet.frames[step.frame];
-  });
+  for (const script of sheet.animations.flatMap((each) => [each, ...Object.values(each.others)])) {
+    for (const step of script.steps) step.frame = sheet.frames[step.frame];
+  }
   const images = new Map(sheet.images.map((path, index) => [path, bitmaps[index]]));
-  return { ...sheet, version, images };
+  return { ...sheet, version, images, scripts: sheet.animations, animations: [] };
+}
+
+/** The sheet with each animation as it shows when facing `way`; for null, as it starts. */
+export function turned(sheet, way) {
+  const animations = sheet.scripts.map((whole, index) => {
+    const { name, others, mirrors, own, shows, hasFacings } = whole;
+    const facing = shows[way] ?? own;
+    const drawnFacing = mirrors[facing] ?? facing;
+    const drawn = others[drawnFacing] ?? whole;
+    const script = facing in mirrors ? mirrored(drawn) : drawn;
+    const gif = `gifs/${sheet.version}/${index}${hasFacings && facing !== own ? `/${facing}` : ""}`;
+    return { ...script, name, facing, drawnFacing, turns: own in shows, gif };
+  });
+  animations.forEach((animation, index) => {
+    animation.successor = animations[sheet.scripts[index].successor] ?? null;
+  });
+  return { ...sheet, animations };
+}
+
+/** Frames as a loop that no file has, to show them on the stage. */
+export function looseFrames(name, frames, duration = 100) {
+  const to = (index) => ({ to: index, events: [] });
+  const steps = frames.map((frame, index) => ({
+    ...{ frame, pivot: frame.pivot, start: index * duration, duration, flip: false },
+    ...{ marks: [], boxes: [], points: [], data: "", next: to((index + 1) % frames.length) },
+  }));
+  const [{ pivot, size }] = frames;
+  const bounds = [-pivot[0], -pivot[1], ...size];
+  const cycle = { first: 0, last: steps.length - 1, passes: 1 };
+  const length = steps.length * duration;
+  return { name, steps, cycle, length, bounds, ink: bounds, opening: to(0), isLoose: true };
+}
+
+function mirrored(script) {
+  const across = ([x, y, width, height]) => [-x - width, y, width, height];
+  const steps = script.steps.map((step) => ({ ...step, flip: !step.flip }));
+  return { ...script, steps, ink: across(script.ink), bounds: across(script.bounds) };
 }
 
 async function loadImage(path) {

@@ -1,8 +1,9 @@
 // The stage: the current step, large, with its pivot at the origin.
 
 import { Camera } from "./camera.js";
+import { listingOf } from "./cursor.js";
 import { blankContext, byId, setText, showText } from "./dom.js";
-import { drawFrame } from "./drawing.js";
+import { drawFrame, fromPivot, onCanvas, sideOf } from "./drawing.js";
 import { drawOverlays } from "./overlays.js";
 import { settings } from "./settings.js";
 import * as words from "./words.js";
@@ -17,6 +18,9 @@ export class Stage {
   #isStale = true;
   #ghost = document.createElement("canvas");
   camera = new Camera(byId("stage-view"), { margin: 44, onChange: () => this.invalidate() });
+  /** The editor shows a change that is under way by the first, and its handles by the second. */
+  adjust = (step) => step;
+  onDraw = (_context) => {};
 
   invalidate() {
     this.#isStale = true;
@@ -42,13 +46,14 @@ export class Stage {
     if (!step || camera.size.includes(0)) return;
     if (settings.onion) this.#drawOnionSkins(picture, cursor);
     this.#drawStep(picture, step);
-    drawOverlays(overlay, camera, step);
+    drawOverlays(overlay, camera, this.adjust(step));
+    this.onDraw(overlay);
   }
 
-  #drawStep(context, { frame, pivot }) {
+  #drawStep(context, step) {
     const { scale, mirror } = this.camera;
-    const corner = this.camera.toCanvas([-pivot[0], -pivot[1]]);
-    drawFrame(context, frame, ...corner, scale * mirror[0], scale * mirror[1]);
+    const corner = this.camera.toCanvas(fromPivot(step, [0, 0]));
+    drawFrame(context, step.frame, ...corner, scale * mirror[0] * sideOf(step), scale * mirror[1]);
   }
 
   #drawOnionSkins(context, cursor) {
@@ -72,9 +77,9 @@ export class Stage {
   }
 
   /** On the frame's canvas, which is how files give boxes and points. */
-  #pixelUnderPointer({ pivot }) {
+  #pixelUnderPointer(step) {
     const place = this.camera.toSubject(this.camera.pointer);
-    return words.point(place.map((value, axis) => Math.floor(value + pivot[axis])));
+    return words.point(onCanvas(step, place).map(Math.floor));
   }
 }
 
@@ -86,8 +91,11 @@ function neighbour({ animation, index, inCycle }, distance) {
   return animation.steps[first + ((index - first + distance + length) % length)];
 }
 
-function summary({ steps, length, isRandom, restores }) {
+function summary(animation) {
+  const { steps, length, isRandom, restores, facing, drawnFacing, isLoose } = listingOf(animation);
+  if (isLoose) return "in no animation";
   return [
+    facing !== drawnFacing && `${facing}, mirrored from ${drawnFacing}`,
     words.counted(steps.length, "step"),
     words.duration(length),
     isRandom && "random: one sample pass",

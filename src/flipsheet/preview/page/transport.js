@@ -1,6 +1,6 @@
 // What the stage plays, and the controls over it.
 
-import { Cursor } from "./cursor.js";
+import { Cursor, listingOf } from "./cursor.js";
 import { settings } from "./settings.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4];
@@ -12,6 +12,8 @@ export class Transport {
   cursor = null;
   playing = true;
   scrubbing = false;
+  /** Whether something else moves the cursor: the editor's try-out. */
+  isDriven = false;
   speed = 1;
   /** Milliseconds played since the animation was picked. */
   clock = 0;
@@ -24,11 +26,9 @@ export class Transport {
     return this.cursor?.animation ?? null;
   }
 
-  /** Whether the loop can be left now, as a game does with `finish()`. */
+  /** Whether there is a loop to leave, as a game does with `finish()`. */
   get canLeaveLoop() {
-    return Boolean(
-      this.cursor?.inCycle && !this.cursor.finished && this.animation.cycle.passes !== 1,
-    );
+    return Boolean(this.cursor && this.animation.cycle.passes !== 1);
   }
 
   pick(animation) {
@@ -48,7 +48,7 @@ export class Transport {
   }
 
   advance(milliseconds) {
-    if (!this.cursor || !this.playing || this.scrubbing) return;
+    if (!this.cursor || !this.playing || this.scrubbing || this.isDriven) return;
     this.clock += milliseconds * this.speed;
     this.cursor.advance(milliseconds * this.speed, settings.follow);
     if (!this.cursor.finished) return;
@@ -66,14 +66,27 @@ export class Transport {
     if (this.playing && this.cursor.finished) this.restart();
   }
 
-  pauseAt(index) {
+  /** Where it stands, for `goBackTo`. */
+  get place() {
+    const { picked, animation, playing } = this;
+    return { picked, animation, playing, position: this.cursor?.position ?? 0 };
+  }
+
+  goBackTo({ picked, animation, playing, position }) {
+    this.pick(animation);
+    if (animation) this.pauseAt(position);
+    Object.assign(this, { picked, playing });
+  }
+
+  /** A position past the end is the last. */
+  pauseAt(position) {
     this.playing = false;
-    this.cursor.goTo(index);
+    this.cursor.goToPosition(Math.min(position, listingOf(this.animation).steps.length - 1));
   }
 
   stepBy(count) {
-    const { length } = this.animation.steps;
-    this.pauseAt((this.cursor.index + count + length) % length);
+    const { length } = listingOf(this.animation).steps;
+    this.pauseAt((this.cursor.position + count + length) % length);
   }
 
   changeSpeed(notches) {

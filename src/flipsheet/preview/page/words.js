@@ -6,9 +6,9 @@ export const counted = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export const duration = (milliseconds) =>
-  milliseconds < 1000
+  milliseconds < 10_000
     ? `${Number(milliseconds.toFixed(1))} ms`
-    : `${number(milliseconds / 1000)} s`;
+    : `${Number((milliseconds / 1000).toFixed(3))} s`;
 
 export const point = ([x, y]) => `${number(x)}, ${number(y)}`;
 
