@@ -23,11 +23,12 @@ demo: .venv/core.stamp
 test: .venv/dev.stamp
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 -q -rs
 
-lint: .venv/dev.stamp
+lint: .venv/dev.stamp node_modules/stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 bench: .venv-bench/stamp
 	$(HEADLESS) .venv-bench/bin/python -m benchmarks $(ONLY)
@@ -46,6 +47,10 @@ fuzz: .venv/dev.stamp
 	$(BIN)/python $(INSTALL) --editable ".[dev,pyglet]"
 	-$(BIN)/python $(INSTALL) arcade
 	-$(BIN)/python $(INSTALL) --only-binary sfml sfml
+	touch $@
+
+node_modules/stamp: package.json
+	npm install --no-audit --no-fund --loglevel error
 	touch $@
 
 .venv-bench/stamp: $(SETTINGS)
