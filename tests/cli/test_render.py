@@ -1,5 +1,5 @@
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image, ImageOps, ImageSequence
 
 import flipsheet
 from flipsheet.images import frame_image
@@ -55,6 +55,25 @@ def test_gif_rounding_does_not_add_up(tmp_path, fps):
     assert (sum(times), min(times) >= 20) == (12_000 / fps, True)
 
 
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_no_frame_is_so_short_that_a_browser_would_stretch_it(tmp_path, suffix):
+    path = write(tmp_path / "hero.toml", toml("[animations.a]\nframes = '0-11'\nms = 10"))
+    times = [ms for _, ms in rendered(path, suffix)[0]]
+    assert (sum(times), min(times) > 10) == (120, True)
+
+
+def test_a_facing_that_is_not_drawn_is_mirrored_about_the_pivot(tmp_path):
+    body = "[animations.a]\nframes = [0, 1]\npivot = [1, 4]\nat.1.flip_x = true"
+    path = write(tmp_path / "hero.toml", toml(body))
+    right, left = (
+        [picture for picture, _ in rendered(path, ".png", *options)[0]]
+        for options in ([], ["--facing", "left"])
+    )
+    assert [picture.getbbox() for picture in right] == [(2, 0, 6, 4), (0, 0, 4, 4)]
+    assert list(map(visible, left)) == [visible(ImageOps.mirror(each)) for each in right]
+    assert visible(left[1].crop((2, 0, 6, 4))) == visible(noise((16, 16)).crop((4, 0, 8, 4)))
+
+
 def test_scale_background_and_choice_of_animation(tmp_path):
     path = write(tmp_path / "hero.toml", MOVING + '[animations.one]\nframes = "c"')
     ((picture, _),), _ = rendered(
@@ -86,6 +105,7 @@ def test_a_gif_of_many_colours_is_near(tmp_path):
         ("-o a.gif --scale 0", 2, "more than 0"),
         ("-o a.gif --scale 1000", 1, "limit"),
         ("-o a.gif -a mvoe", 1, 'did you mean "move"'),
+        ("-o a.gif --facing west", 2, "down-left"),
         ("-o hero.png", 1, "is an input"),
     ],
 )

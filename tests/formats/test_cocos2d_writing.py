@@ -5,6 +5,7 @@ import flipsheet
 from flipsheet import Animation, Frame, Mark, Player, Sheet, Step, Texture
 from flipsheet.images import frame_image
 
+from support.files import sfml, write
 from support.pictures import noise, png, visible
 from support.sheets import FRAMES, TEXTURE, animation, sheet_of, steps, watch
 
@@ -27,7 +28,12 @@ def test_timing_counts_and_notifications_are_kept_in_the_engines_terms(tmp_path)
     root = plistlib.loads((tmp_path / "out.plist").read_bytes())
     assert root["properties"] == {"format": 2, "spritesheets": ["out-frames.plist"]}
     assert [each["delayUnits"] for each in root["animations"]["hit"]["frames"]] == [1, 1, 0.25]
-    assert (root["animations"]["idle"]["loops"], root["animations"]["idle"]["loop"]) == (-1, True)
+    idle = root["animations"]["idle"]
+    assert (idle["loops"], "loop" in idle, sheet.animations["idle"].repeat) == (
+        2**31 - 1,
+        False,
+        None,
+    )
 
 
 def test_an_intro_is_unrolled_and_what_is_lost_is_reported(tmp_path):
@@ -60,3 +66,10 @@ def test_a_frame_shown_about_two_pivots_keeps_both(tmp_path):
 def test_a_name_that_xml_cannot_hold_is_changed(tmp_path):
     sheet, losses = converted(sheet_of(animation("a\0b", "A")), tmp_path)
     assert (list(sheet.animations), [loss.animation for loss in losses]) == (["a_b"], ["a\0b"])
+
+
+def test_made_up_frame_names_carry_the_files_stem_and_an_atlas_keeps_its_own(tmp_path):
+    made_up, _ = converted(flipsheet.load(write(tmp_path / "a.txt", sfml("walk", 2))), tmp_path)
+    assert list(made_up.frames) == ["out_walk_0", "out_walk_1"]
+    flipsheet.save(made_up, tmp_path / "again.plist")
+    assert list(flipsheet.load(tmp_path / "again.plist").frames) == list(made_up.frames)

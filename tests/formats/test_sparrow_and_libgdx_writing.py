@@ -1,3 +1,4 @@
+import plistlib
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,7 @@ import flipsheet
 from flipsheet import Animation, Frame, Sheet, Texture
 from flipsheet.images import frame_image
 
+from support.files import atlas, sfml, write
 from support.pictures import noise, png, visible
 from support.sheets import FRAMES, TEXTURE, animation, sheet_of, steps
 
@@ -72,3 +74,32 @@ def test_sparrow_keeps_pivots_and_says_where_starling_would_not(tmp_path):
     sheet, losses = converted(frames_only(*frames), tmp_path, "sparrow")
     assert {name: frame.pivot for name, frame in sheet.frames.items()} == pivots
     assert ["Starling" in loss.message for loss in losses] == [True]
+
+
+def test_numbers_are_padded_for_starling_which_sorts_names_as_text(tmp_path):
+    original = flipsheet.load(write(tmp_path / "a.txt", sfml("run", 11, 83, "loop")))
+    sheet, losses = converted(original, tmp_path / "xml", "sparrow")
+    assert list(sheet.frames) == [f"run_{number:02}" for number in range(11)]
+    assert pictures(sheet.frames.values()) == pictures(original.frames.values())
+    assert not any("Starling" in loss.message for loss in losses)
+
+
+def test_an_atlas_keeps_its_names_and_starlings_order_is_reported(tmp_path):
+    source = tmp_path / "a.plist"
+    original = flipsheet.load(write(source, plistlib.dumps(atlas("run_9", "run_10")).decode()))
+    sheet, losses = converted(original, tmp_path / "xml", "sparrow")
+    assert set(sheet.frames) == {"run_9", "run_10"}
+    assert ["out of order" in loss.message for loss in losses] == [True]
+
+
+def test_a_prefix_that_matches_another_animation_is_reported(tmp_path):
+    both = (animation(name, "AB", ms=1000 / 12) for name in ("run", "run_fast"))
+    _, (loss,) = converted(sheet_of(*both), tmp_path, "sparrow")
+    assert loss.animation == "run"
+    assert 'also matches "run_fast"; use "run_000"' in loss.message
+
+
+def test_libgdx_holds_smooth(tmp_path):
+    sheet = replace(frames_only(FRAMES["A"]), look=flipsheet.Look(smooth=True))
+    assert converted(sheet, tmp_path, "libgdx")[1] == []
+    assert "filter: Linear, Linear" in (tmp_path / "out.txt").read_text()

@@ -9,6 +9,7 @@ from PIL import ImageColor
 from flipsheet.cli import options
 from flipsheet.cli.console import say, working
 from flipsheet.images.animated import SUFFIXES
+from flipsheet.model.facings import FACINGS
 from flipsheet.saving import rendering
 from flipsheet.saving.inputs import Inputs
 from flipsheet.saving.single import write_picture
@@ -21,6 +22,12 @@ def _in_range(scale: float) -> float:
     return scale
 
 
+def _a_facing(name: str | None) -> str | None:
+    if name is not None and name not in FACINGS:
+        raise typer.BadParameter(f"must be one of {', '.join(FACINGS)}")
+    return name
+
+
 @options.with_loading
 def render(
     sources: options.Sources,
@@ -29,6 +36,10 @@ def render(
     ],
     animation: Annotated[
         str | None, typer.Option("-a", "--animation", help="Default: the initial one.")
+    ] = None,
+    facing: Annotated[
+        str | None,
+        typer.Option(help="Such as left or up-right. Default: as it starts.", callback=_a_facing),
     ] = None,
     scale: Annotated[
         float, typer.Option(help="Enlarge, keeping pixels sharp.", callback=_in_range)
@@ -55,7 +66,9 @@ def render(
     color = _color(background)
     sheet = options.load_aloud(sources, loading)
     with working("Rendering"):
-        data = rendering.render(sheet, animation, suffix, scale=scale, background=color, loop=loop)
+        data = rendering.render(
+            sheet, animation, suffix, facing=facing, scale=scale, background=color, loop=loop
+        )
     write_picture(output, data, Inputs.of(sheet), force=force)
     say(f"Wrote {output}")
 

@@ -39,6 +39,8 @@ class Format:
     """How its writer lays frames out; None if it is only read."""
     for_packing: bool = False
     """Whether `pack` takes it before other formats with its suffix."""
+    names_frames: bool = False
+    """Whether its files give each frame a name. Other formats' readers make names up."""
     magic: bool = False
     """Whether it is told by its first bytes, and so is asked before any text is decoded."""
     common: tuple[str, ...] = (".txt", ".json", ".xml", ".ini", ".toml")
@@ -85,7 +87,7 @@ def _godot(writing: bool) -> object:
     return writer if writing else reader
 
 
-@_row("cocos2d", ".plist", writes="atlas")
+@_row("cocos2d", ".plist", writes="atlas", names_frames=True)
 def _cocos2d(writing: bool) -> object:
     if writing:
         from flipsheet.formats.cocos2d import writer
@@ -94,7 +96,7 @@ def _cocos2d(writing: bool) -> object:
     return writer if writing else reader
 
 
-@_row("sparrow", ".xml", writes="atlas")
+@_row("sparrow", ".xml", writes="atlas", names_frames=True)
 def _sparrow(writing: bool) -> object:
     if writing:
         from flipsheet.formats.sparrow import writer
@@ -110,7 +112,7 @@ def _tiled(_: bool) -> object:
     return reader
 
 
-@_row("aseprite-json", ".json", writes="atlas")
+@_row("aseprite-json", ".json", writes="atlas", names_frames=True)
 def _aseprite_json(writing: bool) -> object:
     if writing:
         from flipsheet.formats.aseprite_json import writer
@@ -119,7 +121,7 @@ def _aseprite_json(writing: bool) -> object:
     return writer if writing else reader
 
 
-@_row("texturepacker", ".json", writes="atlas", for_packing=True)
+@_row("texturepacker", ".json", writes="atlas", names_frames=True, for_packing=True)
 def _texturepacker(writing: bool) -> object:
     if writing:
         from flipsheet.formats.texturepacker import writer
@@ -178,7 +180,7 @@ def _lapin_ini(writing: bool) -> object:
     return ini_writer if writing else ini_reader
 
 
-@_row("libgdx", ".atlas", ".pack", writes="atlas")
+@_row("libgdx", ".atlas", ".pack", writes="atlas", names_frames=True)
 def _libgdx(writing: bool) -> object:
     if writing:
         from flipsheet.formats.libgdx import writer

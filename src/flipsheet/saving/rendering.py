@@ -3,7 +3,7 @@
 import math
 from functools import cache
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from flipsheet.images import frame_image
 from flipsheet.images.animated import Still, encode
@@ -14,6 +14,7 @@ from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.frame import Frame
 from flipsheet.model.sheet import Sheet, require_animation
 from flipsheet.playback.chance import pick
+from flipsheet.playback.turning import in_facing
 
 _MOST_PASSES = 100
 
@@ -23,22 +24,25 @@ def render(
     name: str | None,
     suffix: str = ".gif",
     *,
+    facing: str | None = None,
     scale: float = 1,
     background: tuple[int, int, int, int] | None = None,
     loop: bool | None = None,
 ) -> bytes:
     """The bytes of a GIF, APNG or WebP, which loops if the animation does, unless `loop` says."""
     animation = require_animation(sheet, name)
-    steps = _one_showing(animation)
+    steps = _one_showing(animation if facing is None else in_facing(animation, facing))
     frames = [
         step.choices[pick(0, count, len(step.choices))] if step.choices else step.frame
         for count, step in enumerate(steps)
     ]
     # All pivots fall on one point, as in a game, so trimmed and uneven frames do not shake.
-    pivot = [max(step.pivot[axis] for step in steps) for axis in (0, 1)]
-    corners = [
-        (math.floor(pivot[0] - s.pivot[0]), math.floor(pivot[1] - s.pivot[1])) for s in steps
+    pivots = [
+        (frame.size[0] - step.pivot[0], step.pivot[1]) if step.flip_x else step.pivot
+        for step, frame in zip(steps, frames, strict=True)
     ]
+    pivot = [max(each[axis] for each in pivots) for axis in (0, 1)]
+    corners = [(math.floor(pivot[0] - x), math.floor(pivot[1] - y)) for x, y in pivots]
     width, height = (
         max(corner[axis] + frame.size[axis] for frame, corner in zip(frames, corners, strict=True))
         for axis in (0, 1)
@@ -51,15 +55,16 @@ def render(
         raise FlipsheetError(Diagnostic(message, animation=animation.name))
 
     @cache
-    def picture(frame: Frame, corner: tuple[int, int]) -> Image.Image:
+    def picture(frame: Frame, corner: tuple[int, int], flip_x: bool) -> Image.Image:
         canvas = Image.new("RGBA", (width, height))
-        canvas.paste(frame_image(frame), corner)
+        image = frame_image(frame)
+        canvas.paste(ImageOps.mirror(image) if flip_x else image, corner)
         if background:
             canvas = Image.alpha_composite(Image.new("RGBA", canvas.size, background), canvas)
         return canvas.resize(size, Image.Resampling.NEAREST)
 
     stills = [
-        Still(picture(frame, corner), step.ticks)
+        Still(picture(frame, corner, step.flip_x), step.ticks)
         for step, frame, corner in zip(steps, frames, corners, strict=True)
     ]
     return encode(stills, suffix, endless=animation.repeat is None if loop is None else loop)

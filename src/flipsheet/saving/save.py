@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from flipsheet.formats.table import written_format
+from flipsheet.formats.table import FORMATS, written_format
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.standalone import standalone
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, log
@@ -100,6 +100,7 @@ def prepare(
         godot_version,
         layout,
         original_names=original_names,
+        is_from_atlas=any(map(_names_frames, whole.files)),
     )
     try:
         target.writer().write(export)
@@ -111,6 +112,10 @@ def prepare(
     renamings = companions.renamings
     surprises = [each for each in renamings if each not in companions.gave_way_to_art]
     return Output(path, export.files, companions.left_over(), losses, renamings, surprises)
+
+
+def _names_frames(file: str) -> bool:
+    return any(each.names_frames and file.lower().endswith(each.suffixes) for each in FORMATS)
 
 
 def _at(path: Path, problems: Iterable[Diagnostic]) -> list[Diagnostic]:

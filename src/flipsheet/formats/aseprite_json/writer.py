@@ -11,7 +11,7 @@ from typing import Any
 
 from flipsheet.formats.aseprite_json.annotations import layers_of, report_misfits, slices_of
 from flipsheet.formats.writing.export import Export
-from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.fitting import fit_sheet
 from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.timing import Run, unrolled, whole_milliseconds, without_instants
 from flipsheet.model.animation import Animation, Step, way_there
@@ -21,10 +21,10 @@ _MOST_PASSES = 65_535  # What a tag in Aseprite can hold.
 
 
 def write(export: Export) -> None:
-    report_losses(
+    fit_sheet(
         export,
         kept={
-            *("timing", "marks", "boxes", "points", "data"),
+            *("marks", "boxes", "points", "data"),
             *("frame pivots", "step pivots", "unused frames", "initial"),
         },
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from flipsheet.formats.cocos2d.animations import NOTIFICATION
 from flipsheet.formats.writing.export import Export
-from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.fitting import fit_sheet
 from flipsheet.formats.writing.names import animation_names, frame_names
 from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.standalone import free_name
@@ -22,21 +22,24 @@ from flipsheet.model.time import to_seconds
 # plistlib would turn a carriage return into a newline.
 _NOT_IN_PLIST = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
+# cocos2d-html5 does not take -1 for endless, and freezes on its own key for that, `loop`.
+_ENDLESS_LOOPS = 2**31 - 1
+
 _Table = dict[str, Any]
 _StepNames = Mapping[tuple[str, Point], str]
 """The written name for a frame's name and a step's pivot."""
 
 
 def write(export: Export) -> None:
-    report_losses(
+    fit_sheet(
         export,
         kept={
-            *("timing", "restore", "marks", "initial"),
+            *("restore", "marks", "initial"),
             *("frame pivots", "step pivots", "unused frames"),
         },
     )
     sheet, pages = place_frames(export, rotations=[90])
-    frames, step_names = _frames_with_step_pivots(sheet, frame_names(export, _spell))
+    frames, step_names = _frames_with_step_pivots(sheet, _frame_names(export))
     atlases = [_atlas(frames, page, size) for page, size in pages.items()]
     if len(atlases) == 1 and not sheet.animations:
         export.files[export.name] = _plist(atlases[0])
@@ -63,6 +66,17 @@ def _plist(root: _Table) -> bytes:
 
 def _spell(name: str) -> str:
     return _NOT_IN_PLIST.sub("_", name)
+
+
+def _frame_names(export: Export) -> dict[str, str]:
+    """A game has one cache of frames, in which two sheets' `walk_0` would be the same picture."""
+    names, start = frame_names(export, _spell), _spell(export.stem) + "_"
+    taken = set(names.values())
+    for name, written in names.items():
+        if export.is_made_up(name) and not written.startswith(start):
+            names[name] = free_name(start + written, taken)
+            taken.add(names[name])
+    return names
 
 
 def _frames_with_step_pivots(
@@ -122,9 +136,7 @@ def _animation(export: Export, animation: Animation, step_names: _StepNames) -> 
     else:
         steps, loops = animation.cycle, animation.repeat
     unit = _unit_ticks(steps)
-    table: _Table = {"delayPerUnit": to_seconds(unit), "loops": -1 if loops is None else loops}
-    if loops is None:
-        table["loop"] = True  # cocos2d-html5 needs this, and the native engines the -1.
+    table: _Table = {"delayPerUnit": to_seconds(unit), "loops": loops or _ENDLESS_LOOPS}
     table["restoreOriginalFrame"] = animation.restore
     table["frames"] = []
     for step in steps:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from flipsheet.formats.writing.export import Export
-from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.fitting import fit_sheet
 from flipsheet.formats.writing.names import animation_names
 from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.rows import shift_to
@@ -60,11 +60,11 @@ _DIALECTS = {
 
 def write(export: Export) -> None:
     # Frames that no animation shows have no place, unless there is nothing else.
-    report_losses(
+    fit_sheet(
         export,
-        kept={"timing", "frame pivots", "step pivots"}
+        kept={"frame pivots", "step pivots"}
         if export.sheet.animations
-        else {"timing", "frame pivots", "unused frames"},
+        else {"frame pivots", "unused frames"},
     )
     if not export.name.lower().endswith(".tres"):
         raise export.error("Godot reads a SpriteFrames only from a file whose name ends in .tres")

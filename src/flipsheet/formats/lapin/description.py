@@ -9,7 +9,7 @@ from unicodedata import combining, normalize
 
 from flipsheet.formats.lapin.clips import Clip, clips_of, parts_of
 from flipsheet.formats.writing.export import Export
-from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.fitting import fit_sheet
 from flipsheet.formats.writing.names import animation_names
 from flipsheet.formats.writing.rows import Rows, place_rows, shift_to
 from flipsheet.formats.writing.standalone import free_name
@@ -29,11 +29,11 @@ _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r", "\t
 
 def describe(export: Export, spell: Callable[[str], str]) -> Fields:
     """Also writes the image. `spell` makes an animation's name fit the syntax."""
-    report_losses(
+    fit_sheet(
         export,
         kept={
-            *("timing", "successors", "boxes", "choices"),
-            *("frame pivots", "step pivots", "initial", "look"),
+            *("successors", "boxes", "choices"),
+            *("frame pivots", "step pivots", "initial", "look", "smooth"),
         },
     )
     names = animation_names(export, spell)

@@ -1,9 +1,9 @@
-"""Writes a libGDX atlas in the old syntax, which every version reads."""
+"""Writes a libGDX atlas in the old syntax, which the new reader takes too."""
 
 import re
 
 from flipsheet.formats.writing.export import Export
-from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.fitting import fit_sheet
 from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.sequences import frames_with_sequences
 from flipsheet.model.diagnostics import quoted
@@ -14,7 +14,7 @@ _INDEXED = re.compile(r"(.*\S)_0*([0-9]{1,9})")
 
 
 def write(export: Export) -> None:
-    report_losses(export, kept={"timing", "unused frames"})
+    fit_sheet(export, kept={"unused frames", "smooth"})
     sheet, pages = place_frames(export, rotations=[270])
     frames = frames_with_sequences(export, sheet, _spell, "{}_{}")
     lines = []

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from flipsheet.formats.writing.export import Export
-from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.fitting import fit_sheet
 from flipsheet.formats.writing.names import animation_names
 from flipsheet.formats.writing.rows import place_rows
 from flipsheet.formats.writing.timing import (
@@ -25,7 +25,7 @@ class _Row(NamedTuple):
 
 
 def write(export: Export) -> None:
-    report_losses(export, kept={"timing", "initial"})
+    fit_sheet(export, kept={"initial"})
     sheet = export.sheet
     # The first animation is the initial one.
     animations = sorted(sheet.animations.values(), key=lambda each: each.name != sheet.initial)

@@ -4,8 +4,9 @@ import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from flipsheet.formats.sparrow.pivots import symbol_of
+from flipsheet.formats.sparrow.starling_writer import fit_to_starling
 from flipsheet.formats.writing.export import Export
-from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.fitting import fit_sheet
 from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.sequences import frames_with_sequences
 from flipsheet.model.diagnostics import quoted
@@ -15,9 +16,10 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write(export: Export) -> None:
-    report_losses(export, kept={"timing", "frame pivots", "step pivots", "unused frames"})
+    fit_sheet(export, kept={"frame pivots", "step pivots", "unused frames"})
     sheet, (page,) = place_frames(export, rotations=[90], one_page=True)
     frames = frames_with_sequences(export, sheet, _spell, "{}_{:04}")
+    frames = fit_to_starling(export, frames)
     has_pivots = any(any(frame.pivot) for frame in frames.values())
     _report_shared_pivots(export, frames)
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from flipsheet.formats.writing.export import Export
-from flipsheet.formats.writing.losses import report_losses
+from flipsheet.formats.writing.fitting import fit_sheet
 from flipsheet.formats.writing.names import animation_names, frame_names
 from flipsheet.formats.writing.pages import place_frames
 from flipsheet.formats.writing.timing import even_steps
@@ -14,7 +14,7 @@ from flipsheet.model.sheet import Sheet
 
 
 def write(export: Export) -> None:
-    report_losses(export, kept={"timing", "frame pivots", "step pivots", "unused frames"})
+    fit_sheet(export, kept={"frame pivots", "step pivots", "unused frames"})
     sheet, pages = place_frames(export, rotations=[90])
     names = frame_names(export, _spell)
     pivots = _pivots(sheet)

@@ -32,10 +32,16 @@ class Export:
     losses: list[Diagnostic] = field(default_factory=list)
     original_names: dict[str, str] = field(default_factory=dict)
     """For animations that had to be renamed to make the sheet self-contained."""
+    is_from_atlas: bool = False
+    """Whether a file gave the frames their names, by which games may already ask for them."""
 
     @property
     def stem(self) -> str:
         return self.name.rpartition(".")[0] or self.name
+
+    def is_made_up(self, frame_name: str) -> bool:
+        """Whether it is a name such as `walk_0`, which no artist gave and no game can rely on."""
+        return bool(self.sheet.files) and not self.is_from_atlas and frame_name[-1:].isdigit()
 
     def add_text(self, name: str, text: str) -> None:
         self.files[name] = text.encode("utf-8", "replace")

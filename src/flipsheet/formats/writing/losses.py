@@ -1,71 +1,147 @@
-"""Reports what a sheet has and a format has not."""
+"""The rule for each field of the model: a format keeps it, or its loss is reported."""
 
-from collections.abc import Callable, Collection
-from typing import Literal
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from flipsheet.formats.writing.export import Export
-from flipsheet.model.animation import Animation
+from flipsheet.model.animation import Animation, steps_of
 from flipsheet.model.diagnostics import quoted
-from flipsheet.model.sheet import Look
+from flipsheet.model.sheet import DEFAULT_BUFFER, Look, Sheet
 
 Feature = Literal[
-    "timing",  # Without it, nothing else of an animation is kept either.
     "successors",
     "restore",
     "marks",
     "boxes",
     "points",
+    "angles",
     "data",
     "choices",
     "frame pivots",
     "step pivots",  # Those that differ from their frame's.
+    "rules",
+    "depth",
+    "unmirrored",  # That an animation is the same however it faces.
     "unused frames",
     "initial",  # An initial animation other than the first.
     "look",
+    "smooth",
+    "buffer",
+    "parts",
+    "palettes",
 ]
 
-_OF_ANIMATIONS: dict[Feature, tuple[str, Callable[[Animation], object]]] = {
-    "successors": ("its successor", lambda each: each.next is not None),
-    "restore": ("restoring the earlier frame", lambda each: each.restore),
-    "marks": ("its events", lambda each: any(step.marks for step in each.steps)),
-    "boxes": ("its boxes", lambda each: any(step.boxes for step in each.steps)),
-    "points": ("its points", lambda each: any(step.points for step in each.steps)),
-    "data": ("its free data", lambda each: any(step.data for step in each.steps)),
-    "choices": ("its random order", lambda each: any(step.choices for step in each.steps)),
-    "step pivots": (
+_Whole = TypeVar("_Whole")
+
+
+class Rule(NamedTuple, Generic[_Whole]):
+    fields: str
+    """Those of the model that it stands for, with spaces between."""
+    what: str
+    """As a loss names it."""
+    is_used: Callable[[_Whole], object]
+
+
+def _of_steps(field: str, what: str) -> Rule[Animation]:
+    return Rule(f"Step.{field}", what, lambda each: any(getattr(s, field) for s in steps_of(each)))
+
+
+def _has_rules(animation: Animation) -> bool:
+    is_between = animation.after is not None or animation.before is not None
+    of_steps = any(step.on or step.cancel for step in steps_of(animation))
+    return bool(animation.priority or animation.final or animation.turn or is_between or of_steps)
+
+
+OF_ANIMATIONS: dict[Feature, Rule[Animation]] = {
+    "successors": Rule("Animation.next", "its successor", lambda each: each.next is not None),
+    "restore": Rule("Animation.restore", "restoring the earlier frame", lambda each: each.restore),
+    "marks": _of_steps("marks", "its events"),
+    "boxes": _of_steps("boxes", "its boxes"),
+    "points": _of_steps("points", "its points"),
+    "angles": _of_steps("angles", "its points' angles"),
+    "data": _of_steps("data", "its free data"),
+    "choices": _of_steps("choices", "its random order"),
+    "depth": _of_steps("depth", "its depths for parts"),
+    "step pivots": Rule(
+        "Step.pivot",
         "its own pivot",
-        lambda each: any(step.pivot != step.frame.pivot for step in each.steps),
+        lambda each: any(step.pivot != step.frame.pivot for step in steps_of(each)),
+    ),
+    "frame pivots": Rule(
+        "Frame.pivot",
+        "its frames' pivots",
+        lambda each: any(any(step.frame.pivot) for step in steps_of(each)),
+    ),
+    "rules": Rule(
+        "Animation.priority Animation.final Animation.after Animation.before Animation.turn"
+        " Step.on Step.cancel",
+        "its rules for prefer, trigger and face",
+        _has_rules,
+    ),
+    "unmirrored": Rule("", "that it is never mirrored", lambda each: each.facings is None),
+}
+
+OF_SHEETS: dict[Feature, Rule[Sheet]] = {
+    "look": Rule(
+        "Sheet.look Look.position Look.scale Look.rotation Look.tint Look.opacity",
+        "a sprite's starting position, scale, rotation or tint",
+        lambda sheet: replace(sheet.look, smooth=False) != Look(),
+    ),
+    "smooth": Rule("Look.smooth", "that a sprite is drawn smooth", lambda sheet: sheet.look.smooth),
+    "buffer": Rule(
+        "Sheet.buffer", "how long a trigger waits", lambda sheet: sheet.buffer != DEFAULT_BUFFER
+    ),
+    "parts": Rule(
+        "Sheet.parts Slot.options Slot.depth Slot.wear Slot.point",
+        "parts, so those that are worn at the start are drawn into the frames",
+        lambda sheet: sheet.parts,
+    ),
+    "palettes": Rule("Sheet.palettes", "palettes", lambda sheet: sheet.palettes),
+}
+
+# The other fields, by what takes care of them in every format. A test finds any that has no rule.
+ELSEWHERE = {
+    "names.py": "Sheet.animations Animation.name Frame.name",
+    "timing.py": "Animation.intro Animation.cycle Animation.outro Animation.repeat Step.ticks",
+    "facings.py": "Animation.facings Step.flip_x",
+    "pages.py and rows.py": (
+        "Step.frame Frame.texture Frame.rect Frame.size Frame.offset Frame.rotation Frame.mesh"
+        " Texture.data Texture.raw_size Texture.color_key Texture.premultiplied Texture._palette"
+        " Texture._layers"
+    ),
+    "report_losses": "Sheet.frames Sheet.initial",
+    "the writers that keep marks": "Mark.name Mark.data",
+    "nothing, as they say only where it came from": (
+        "Sheet.warnings Sheet.files Sheet._by_source Sheet._inputs Animation.source"
+        " Animation._origin Texture.path"
     ),
 }
 
 
-def report_losses(export: Export, *, kept: Collection[Feature]) -> None:
+def report_losses(export: Export, kept: Collection[Feature]) -> None:
     """Report each feature that the sheet uses, except those that the writer takes care of."""
     sheet, cannot = export.sheet, f"{export.format} cannot hold"
     for name, animation in sheet.animations.items():
-        if "timing" not in kept:
-            export.lose(f"{cannot} its timing, repeats or events", name)
-            continue
-        for feature, (what, uses) in _OF_ANIMATIONS.items():
-            if feature not in kept and uses(animation):
-                export.lose(f"{cannot} {what}", name)
-        if "frame pivots" not in kept and any(any(step.frame.pivot) for step in animation.steps):
-            export.lose(f"{cannot} its frames' pivots", name)
+        for what in _lost(OF_ANIMATIONS, kept, animation):
+            export.lose(f"{cannot} {what}", name)
 
-    steps = [step for animation in sheet.animations.values() for step in animation.steps]
+    steps = [step for animation in sheet.animations.values() for step in steps_of(animation)]
     used = {step.frame.name for step in steps} | {f.name for step in steps for f in step.choices}
     unused = [name for name in sheet.frames if name not in used]
+    pivoted = [name for name in unused if any(sheet.frames[name].pivot)]
     if unused and "unused frames" not in kept:
         export.lose(f"{cannot} frames that no animation shows: {_some(unused)}")
-    elif "frame pivots" not in kept:
-        unreported = unused if "timing" in kept else list(sheet.frames)
-        if pivoted := [name for name in unreported if any(sheet.frames[name].pivot)]:
-            export.lose(f"{cannot} the pivots of frames: {_some(pivoted)}")
-    first = next(iter(sheet.animations), None)
-    if "timing" in kept and "initial" not in kept and sheet.initial != first:
+    elif pivoted and "frame pivots" not in kept:
+        export.lose(f"{cannot} the pivots of frames: {_some(pivoted)}")
+    if "initial" not in kept and sheet.initial != next(iter(sheet.animations), None):
         export.lose(f"{cannot} that it is the initial one", sheet.initial)
-    if "look" not in kept and sheet.look != Look():
-        export.lose(f"{cannot} a sprite's starting position, scale, rotation or tint")
+    for what in _lost(OF_SHEETS, kept, sheet):
+        export.lose(f"{cannot} {what}")
+
+
+def _lost(rules: dict[Feature, Rule[Any]], kept: Collection[Feature], of: object) -> Iterable[str]:
+    return (rule.what for name, rule in rules.items() if name not in kept and rule.is_used(of))
 
 
 def _some(names: list[str]) -> str:

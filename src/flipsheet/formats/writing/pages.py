@@ -53,6 +53,15 @@ def place_frames(
     return _pack(export, sheet, layout, one_page)
 
 
+def add_texture(export: Export, tail: str, texture: Texture, *, as_is: bool) -> Texture:
+    """Write it as a PNG: its own bytes if they will do, or else its pixels as they show."""
+    is_png = texture.data.startswith(PNG_SIGNATURE) and not (texture.raw_size or texture._palette)
+    if is_png and (as_is or not (texture.color_key or texture.premultiplied)):
+        return replace(texture, path=export.add_companion(tail, texture.data))
+    data = png_bytes(texture_image(texture))
+    return Texture(export.add_companion(tail, data), data)
+
+
 def _is_plain(frame: Frame, rotations: Collection[int]) -> bool:
     x, y, width, height = frame.rect
     image = texture_image(frame.texture)
@@ -73,17 +82,10 @@ def _is_plain(frame: Frame, rotations: Collection[int]) -> bool:
 def _copy(export: Export, sheet: Sheet, textures: list[Texture], as_is: bool) -> Placed:
     copies, pages = {}, {}
     for number, texture in enumerate(textures):
-        image, tail = texture_image(texture), _page_tail(number, len(textures))
-        is_png = texture.data.startswith(PNG_SIGNATURE) and not (
-            texture.raw_size or texture._palette
-        )
-        if is_png and (as_is or not (texture.color_key or texture.premultiplied)):
-            copy = replace(texture, path=export.add_companion(tail, texture.data))
-        else:
-            data = png_bytes(image)
-            copy = Texture(export.add_companion(tail, data), data)
-        copies[texture], pages[copy] = copy, image.size
-    return Placed(with_frames(sheet, lambda f: replace(f, texture=copies[f.texture])), pages)
+        copy = add_texture(export, _page_tail(number, len(textures)), texture, as_is=as_is)
+        copies[texture], pages[copy] = copy, texture_image(texture).size
+    placed = with_frames(sheet, lambda frame: replace(frame, texture=copies[frame.texture]))
+    return Placed(placed, pages)
 
 
 def _pack(export: Export, sheet: Sheet, layout: Layout, one_page: bool) -> Placed:

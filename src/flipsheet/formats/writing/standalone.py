@@ -1,19 +1,21 @@
 """Makes a merged sheet self-contained, as one file has to be."""
 
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Container, Iterator
 from dataclasses import replace
+from functools import partial
 
-from flipsheet.model.animation import Animation
+from flipsheet.model.animation import Animation, Step, names_played_by, steps_of, with_steps
 from flipsheet.model.frame import Frame
 from flipsheet.model.sheet import Sheet, find_animation, frames_of, with_frames
 
 
 def standalone(sheet: Sheet) -> tuple[Sheet, dict[str, str]]:
-    """Give names to the frames and successors in use whose own a later source took.
+    """Give names to the frames and animations in use whose own a later source took.
 
     Also returns the original name of each animation that was renamed.
     """
-    animations = _with_successors(sheet)
+    animations = _with_those_named(sheet)
     renamed = {name: each.name for name, each in animations.items() if name != each.name}
     sheet = replace(
         sheet,
@@ -45,17 +47,50 @@ def free_name(name: str, taken: Container[str]) -> str:
     return candidate
 
 
-def _with_successors(sheet: Sheet) -> dict[str, Animation]:
+def _with_those_named(sheet: Sheet) -> dict[str, Animation]:
+    """The animations and all that they name, with each name as it will be written."""
     animations = dict(sheet.animations)
     names = {id(each): name for name, each in animations.items()}
-    waiting = list(animations.items())
-    for name, animation in waiting:
-        if animation.next is None:
-            continue
-        successor = find_animation(sheet, animation.next, animation.source)
-        if successor and id(successor) not in names:
-            names[id(successor)] = free_name(successor.name, animations)
-            animations[names[id(successor)]] = successor
-            waiting.append((names[id(successor)], successor))
-        animations[name] = replace(animation, next=names.get(id(successor)))
-    return animations
+    waiting = list(animations.values())
+    for animation in waiting:
+        compared = [name for name in _names_compared_by(animation) if name not in animations]
+        for name in (*names_played_by(animation), *compared):
+            named = find_animation(sheet, name, animation.source)
+            if named and id(named) not in names:
+                names[id(named)] = free_name(named.name, animations)
+                animations[names[id(named)]] = named
+                waiting.append(named)
+    # A rule that compares names holds for every animation that had that name.
+    namesakes = defaultdict(list)
+    for name, each in animations.items():
+        namesakes[each.name].append(name)
+
+    def played(name: str | None, source: str | None) -> str | None:
+        return None if name is None else names.get(id(find_animation(sheet, name, source)))
+
+    def compared_names(listed: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(new for name in listed for new in namesakes.get(name, [name]))
+
+    def step_renamed(step: Step, source: str | None) -> Step:
+        on = {key: name and (played(name, source) or False) for key, name in step.on.items()}
+        return replace(step, on=on, cancel=step.cancel is True or compared_names(step.cancel))
+
+    def renamed(each: Animation) -> Animation:
+        if any(step.on or step.cancel for step in steps_of(each)):
+            each = with_steps(each, partial(step_renamed, source=each.source))
+        turn = each.turn
+        return replace(
+            each,
+            next=played(each.next, each.source),
+            turn=(played(turn, each.source) or False) if isinstance(turn, str) else turn,
+            after=each.after and compared_names(each.after),
+            before=each.before and compared_names(each.before),
+        )
+
+    return {name: renamed(each) for name, each in animations.items()}
+
+
+def _names_compared_by(animation: Animation) -> Iterator[str]:
+    yield from (*(animation.after or ()), *(animation.before or ()))
+    for step in steps_of(animation):
+        yield from () if step.cancel is True else step.cancel
