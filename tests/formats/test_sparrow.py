@@ -12,10 +12,10 @@ AREA = 'x="2" y="3" width="6" height="4"'
 TRIM = 'frameX="-1" frameY="-2" frameWidth="11" frameHeight="9"'
 
 
-def load(*entries):
+def load(*entries, strict=True):
     lines = [f"<SubTexture {entry}/>" for entry in entries]
     text = "\n".join(['<TextureAtlas imagePath="a.png">', *lines, "</TextureAtlas>"])
-    return flipsheet.loads(text.encode("utf-16"), image=png(SHEET), strict=True)
+    return flipsheet.loads(text.encode("utf-16"), image=png(SHEET), strict=strict)
 
 
 def picture(attributes):
@@ -28,9 +28,54 @@ def test_sizes_are_as_on_the_sheet_and_trim_is_upright():
     assert visible(picture(f'rotated="true" {TRIM}')) == visible(upright.crop((-1, -2, 10, 7)))
 
 
-def test_pixels_may_stick_out_of_the_canvas():
-    trim = 'frameX="2" frameY="-0" frameWidth="4" frameHeight="4"'
-    assert visible(picture(trim)) == visible(SHEET.crop((4, 3, 8, 7)))
+@pytest.mark.parametrize(
+    ("attributes", "size", "from_pivot"),
+    [
+        ('frameX="-1" frameY="-3"', (7, 7), (1, 3)),
+        ('frameX="2" frameY="1"', (7, 6), (-2, -1)),
+        ('frameX="2" frameY="-0" pivotX="1" pivotY="2"', (7, 5), (-3, -2)),
+        ('frameX="-1" frameY="0" flipX="true"', (7, 5), (-2, 0)),
+    ],
+)
+def test_art_past_the_canvas_is_kept_in_its_place(attributes, size, from_pivot):
+    frame = load(f'name="a" {AREA} frameWidth="5" frameHeight="5" {attributes}').frames["a"]
+    x, y = (pivot + shift for pivot, shift in zip(frame.pivot, from_pivot, strict=True))
+    art = SHEET.crop((2, 3, 8, 7))
+    assert frame.size == size
+    assert visible(frame_image(frame).crop((x, y, x + 6, y + 4))) == visible(
+        ImageOps.mirror(art) if "flipX" in attributes else art
+    )
+
+
+@pytest.mark.parametrize(
+    "bounds",
+    [
+        'width="0" height="0" frameX="-107374182" frameY="-107374182" frameWidth="0"',
+        'width="1" height="1" frameX="-107374182.4" frameWidth="9" frameHeight="9"',
+        'x="-107374182" y="107374182" width="-214748364" height="-214748364"',
+    ],
+)
+def test_animate_s_bounds_of_nothing_are_a_blank_frame(bounds):
+    sheet = load(f'name="a0000" {AREA}', f'name="a0001" {bounds}')
+    drawn = [frame_image(step.frame).getbbox() is not None for step in sheet.animations["a"].steps]
+    assert drawn == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "art"),
+    [
+        ('frameX="-1"', 'frameX="=1"', (0, 2, 6, 6)),
+        ('frameWidth="11"', 'frameWidth=""', (1, 2, 7, 6)),
+        ('frameHeight="9"', 'frameHeight="9" pivotX="1,5"', (1, 2, 7, 6)),
+        ('x="2"', 'x="NaN"', None),
+        ('width="6"', 'width="-6"', None),
+    ],
+)
+def test_one_bad_number_is_a_warning(old, new, art):
+    entry = f"{AREA} {TRIM}"
+    sheet = load(f'name="a0" {entry}', f'name="a1" {entry.replace(old, new)}', strict=False)
+    assert [warning.line for warning in sheet.warnings] == [3]
+    assert frame_image(sheet.animations["a"].steps[1].frame).getbbox() == art
 
 
 @pytest.mark.parametrize("rotated", ["true", "false"])
@@ -68,8 +113,6 @@ def test_the_first_of_two_frames_keeps_their_name():
     [
         (AREA, '"name" is missing'),
         ('name="a" w="1" h="1"', "Sparrow v1"),
-        (f'name="a" {AREA} pivotX="1,5"', "no comma"),
-        ('name="a" width="-1" height="1"', "at least 0"),
     ],
 )
 def test_a_bad_entry_is_refused_at_its_line(entry, said):

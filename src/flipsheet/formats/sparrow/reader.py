@@ -1,16 +1,14 @@
 """Reads Sparrow and Starling XML, as TexturePacker, ShoeBox and Adobe Animate write it."""
 
 import re
-from dataclasses import replace
 
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.sparrow.flipping import Flipper
+from flipsheet.formats.sparrow.frames import read_frame, with_all_its_art
 from flipsheet.formats.sparrow.pivots import with_shared_pivots
 from flipsheet.model import limits
-from flipsheet.model.frame import Frame, Point, Texture
 from flipsheet.sources.report import UnknownFormatError
-from flipsheet.sources.tree import Node
 from flipsheet.sources.xml_tree import children
 
 _ANIMATE_DIGITS = 4
@@ -45,39 +43,16 @@ def read(source: Source) -> Contents:
     flipper, pivoted = Flipper(texture, atlas), []
     for entry in entries:
         with source.report.attempt():
-            frame = _frame(contents.free_name(entry["name"].text()), entry, texture)
+            frame = read_frame(contents.free_name(entry["name"].text()), entry, texture)
             if "pivotX" in entry or "pivotY" in entry:
-                frame = replace(frame, pivot=_pivot(entry))
                 pivoted.append(frame.name)
             across, down = (entry.optional(key, False).flag() for key in ("flipX", "flipY"))
             contents.add_frame(flipper.flipped(frame, across=across, down=down), entry)
     if _has_animate_numbers([entry.optional("name", "").text() for entry in entries], source.text):
         contents.number_digits = _ANIMATE_DIGITS
-    contents.frames = with_shared_pivots(contents.frames, pivoted, contents.number_digits)
+    for name, frame in with_shared_pivots(contents.frames, pivoted, contents.number_digits).items():
+        contents.frames[name] = with_all_its_art(frame, contents.frame_places[name])
     return contents
-
-
-def _frame(name: str, entry: Node, texture: Texture) -> Frame:
-    if "width" not in entry or "height" not in entry:
-        entry.warn('"width" or "height" is missing, so this frame is blank')
-    x, y = (_number(entry, key).pixels() for key in ("x", "y"))
-    width, height = (_number(entry, key).pixels(least=0) for key in ("width", "height"))
-    rotated = entry.optional("rotated", False).flag()
-    size = (_number(entry, "frameWidth").pixels(), _number(entry, "frameHeight").pixels())
-    offset = (-_number(entry, "frameX").pixels(), -_number(entry, "frameY").pixels())
-    if min(size) <= 0:
-        upright = (height, width) if rotated else (width, height)
-        # Animate's blank frames have no size, but take their share of the time.
-        size, offset = upright if width and height else (1, 1), (0, 0)
-    return Frame(name, texture, (x, y, width, height), size, offset, rotation=90 * rotated)
-
-
-def _pivot(entry: Node) -> Point:
-    return _number(entry, "pivotX").coordinate(), _number(entry, "pivotY").coordinate()
-
-
-def _number(entry: Node, key: str) -> Node:
-    return entry.optional(key, 0)
 
 
 def _has_animate_numbers(names: list[str], text: str) -> bool:
