@@ -253,3 +253,32 @@ def test_every_error_names_its_line_and_key():
     assert in_tag.message == 'animation "walk": "to" must be a number, not "end"'
     assert '"end"' in text.splitlines()[in_tag.line - 1]
     assert "-5" in text.splitlines()[in_frame.line - 1]
+
+
+def with_sorted_keys(names, *tags):
+    document = export([], *tags) | {"frames": {name: entry(i) for i, name in enumerate(names)}}
+    return load(json.dumps(document, sort_keys=True))
+
+
+@pytest.mark.parametrize("pattern", ["hero {}.aseprite", "{}", "hero_{}.png"])
+def test_keys_that_were_sorted_as_text_are_put_back_with_a_warning(pattern):
+    sheet = with_sorted_keys(map(pattern.format, range(12)), tag("a", 0, 3), tag("b", 9, 11))
+    assert entries(sheet) == {"a": [0, 1, 2, 3], "b": [9, 10, 11]}
+    assert "sorted" in warnings(sheet)
+
+
+def test_sorted_keys_get_a_warning_only_if_the_order_may_be_lost():
+    tags = tag("run", 0, 1), tag("idle", 2, 3)
+    assert "sorted" in warnings(with_sorted_keys(["run0", "run1", "idle0", "idle1"], *tags))
+    for names in (["h 0", "h 1", "h 2", "h 3"], ["run 0", "run 1", "idle 0", "idle 1"]):
+        sheet = with_sorted_keys(names, *tags)
+        assert (entries(sheet), sheet.warnings) == ({"run": [0, 1], "idle": [2, 3]}, ())
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{} {}.aseprite", "{} #run {}.aseprite", "{}_run:{}", "{}-{}.png"]
+)
+def test_two_sprites_tags_of_one_name_are_both_playable(pattern):
+    names = [pattern.format(title, number) for title in ("elf", "orc") for number in (0, 1)]
+    sheet = load(export(names, tag("run", 0, 1), tag("run", 0, 1, direction="reverse")))
+    assert (entries(sheet), sheet.warnings) == ({"run": [0, 1], "run (orc)": [3, 2]}, ())

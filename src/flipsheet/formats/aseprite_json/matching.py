@@ -15,6 +15,7 @@ from flipsheet.formats.aseprite_json.runs import (
     default_runs,
     names_by_layer,
     numbered_runs,
+    sprite_title,
     tag_that_ends,
 )
 from flipsheet.model import limits
@@ -104,14 +105,25 @@ def _match_runs(listing: Listing, runs: list[Run], tags: dict[str, Tag]) -> Matc
     else:
         tags_of = dict.fromkeys(titles, unused)
 
+    own_tag = _split_tags_by_title(runs, listing.tags)
     for run in runs:
         if run.tag is not None:
-            clips = [_clip_of_split_tag(run, tags.get(run.tag), matching, listing.place)]
+            tag = own_tag.get((run.tag, run.title)) or tags.get(run.tag)
+            clips = [_clip_of_split_tag(run, tag, matching, listing.place)]
         else:
             own_tags = (tags_of or {}).get(run.title, [])
             clips = _clips_of_whole_run(run, own_tags, matching, listing, len(runs) == 1)
         matching.clips += [replace(clip, title=run.title, layer=run.layer) for clip in clips]
     return matching
+
+
+def _split_tags_by_title(runs: Sequence[Run], tags: Sequence[Tag]) -> dict[tuple[str, str], Tag]:
+    """By name and title. The tags of one name are listed in the order of their sprites."""
+    waiting: dict[str, list[Tag]] = defaultdict(list)
+    for tag in reversed(tags):
+        waiting[tag.name].append(tag)
+    keys = dict.fromkeys((run.tag, run.title) for run in runs if run.tag)
+    return {(name, title): waiting[name].pop() for name, title in keys if waiting[name]}
 
 
 def _clip_of_split_tag(run: Run, tag: Tag | None, matching: Matching, place: Place) -> Clip:
@@ -258,7 +270,9 @@ def _match_positions(listing: Listing, named: dict[int, list[int]]) -> Matching:
             continue
         if is_shifted:
             matching.numbers |= {entry: tag.first + offset for offset, entry in enumerate(entries)}
-        matching.clips.append(Clip(tag, entries))
+        is_titled = entries and matching.has_several_sprites
+        title = sprite_title(listing.names[entries[0]], tag.name) if is_titled else ""
+        matching.clips.append(Clip(tag, entries, title))
     if not any(clip.entries for clip in matching.clips):
         matching.clips = [Clip(Tag(listing.stem, 0, count - 1, listing.place), range(count))]
     return matching

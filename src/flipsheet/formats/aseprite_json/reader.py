@@ -15,6 +15,7 @@ from flipsheet.formats.aseprite_json.meta import (
     shifts_tags,
 )
 from flipsheet.formats.aseprite_json.runs import with_plain_separators
+from flipsheet.formats.aseprite_json.sorting import in_frame_order, warn_of_lost_order
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
@@ -51,6 +52,7 @@ def read(source: Source) -> Contents:
     meta.check(limits.NAME_LENGTH, max(map(len, names + [tag.name for tag in tags])), "a name")
     names = list(map(with_plain_separators, names))
     matching = match_tags(Listing(names, tags, layers.groups, shifts_tags(meta), source.stem, meta))
+    warn_of_lost_order(source.json["frames"], matching.clips, names)
     if matching.has_several_sprites and (slices or layers.cels):
         meta.warn(
             "slices and cel data do not say which sprite they belong to, and are left out;"
@@ -71,7 +73,7 @@ def read(source: Source) -> Contents:
             user_data = [data for owner, data in cels if layer in (None, owner)]
             steps[index] = make_step(frame, _ticks(node, source), own_shapes, user_data, meta)
 
-    clips = _named_by_layer(_picked(matching.clips, layers, source))
+    clips = _named_by_sprite(_named_by_layer(_picked(matching.clips, layers, source)))
     if len(steps) == len(entries):
         add_animations(contents, ((clip.tag, [steps[i] for i in clip.entries]) for clip in clips))
     return contents
@@ -84,7 +86,7 @@ def _entries(frames: Node) -> list[tuple[str, Node]]:
         raise frames.error('"frames" is empty')
     frames.within(limits.FRAMES)
     if frames.is_table:
-        return list(frames.items(with_repeats=True))
+        return in_frame_order(list(frames.items(with_repeats=True)), frames)
     return [(node.optional("filename", node.key).text(), node) for node in frames.elements()]
 
 
@@ -165,5 +167,16 @@ def _named_by_layer(clips: Sequence[Clip]) -> list[Clip]:
         replace(clip, tag=replace(clip.tag, name=f"{clip.tag.name} ({clip.layer})"))
         if clip.layer and len(layers[clip.title]) > 1
         else clip
+        for clip in clips
+    ]
+
+
+def _named_by_sprite(clips: Sequence[Clip]) -> list[Clip]:
+    """Where sprites have a tag of one name, the first keeps it, and a later gets `run (orc)`."""
+    first_titles = {clip.tag.name: clip.title for clip in reversed(clips) if clip.entries}
+    return [
+        clip
+        if first_titles.get(clip.tag.name, clip.title) == clip.title
+        else replace(clip, tag=replace(clip.tag, name=f"{clip.tag.name} ({clip.title})"))
         for clip in clips
     ]

@@ -69,6 +69,12 @@ def numbered_runs(names: Sequence[str]) -> list[Run]:
     return runs
 
 
+def sprite_title(name: str, tag: str) -> str:
+    """`orc`, of an entry such as `orc_run:0`."""
+    head = _SUFFIX.sub("", name).rstrip("0123456789").rstrip(_SEPARATORS)
+    return head.removesuffix(tag).rstrip(_SEPARATORS)
+
+
 def tag_that_ends(title: str, tags: Collection[str]) -> str | None:
     """The longest tag name that is all of `title`, or its end after a separator."""
     text = _SEPARATORS[0] + title

@@ -24,6 +24,7 @@ _DURATION = r"\d++(?:\.\d++s| ?ms|(?<=delay-\d)s)(?![A-Za-z])"
 _NUMERAL = re.compile(rf"(\d++(?![ .ms\u00d7xX])|(?=\d)(?:{_SIZE}|{_DURATION}|\d++))")
 # What file managers add: ` - Copy` in any language, ` copy 2`, or ` (2)` after a number.
 _COPY = re.compile(r"(?<=\d) - \D| (?:- )?[Cc]opy\b|(?<=\d) \(\d++\)\Z")
+_DIGITS = re.compile(r"([0-9]{1,18})")
 _WORD = re.compile(r"[ _.-]([^\W\d_]{3,})")
 _DIRECTION = re.compile(r"left|right|up|down|front|back|side|north|south|east|west", re.IGNORECASE)
 _SEPARATORS = " _-./\\:#(["
@@ -46,6 +47,12 @@ def size_tag(name: str) -> SizeTag | None:
     before, after = name[: tag.start()], name[tag.end() :]
     width, height = map(int, re.findall(r"\d+", tag[1]))
     return SizeTag((width, height), before + after if before else after.lstrip(" _-"))
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A key that sorts `2` before `10`."""
+    parts = _DIGITS.split(name.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 _Pieces = tuple[str, ...]
