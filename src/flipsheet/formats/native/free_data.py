@@ -1,6 +1,8 @@
 """A game's free data. What TOML has no type for is a table whose one key starts with `$`."""
 
 from collections.abc import Mapping
+from datetime import date, time
+from numbers import Integral, Real
 from typing import Any
 
 from flipsheet.model import limits
@@ -14,7 +16,7 @@ def read_data(table: Node) -> dict[str, Any]:
 
 
 def tagged(value: Any) -> Any:
-    """The value with tags in place of what TOML lacks."""
+    """The value with tags in place of what TOML lacks. Raises TypeError where no tag helps."""
     if value is None:
         return {"$none": True}
     if isinstance(value, bytes | bytearray):
@@ -23,10 +25,18 @@ def tagged(value: Any) -> Any:
         items = [tagged(each) for each in value]
         return items if isinstance(value, list) else {"$tuple": items}
     if not isinstance(value, Mapping):
-        return value
+        return _scalar(value)
     if _tag_of(value) or not all(isinstance(key, str) for key in value):
         return {"$pairs": [[tagged(key), tagged(each)] for key, each in value.items()]}
     return {key: tagged(each) for key, each in value.items()}
+
+
+def _scalar(value: Any) -> Any:
+    if isinstance(value, str | bool | date) or (isinstance(value, time) and value.tzinfo is None):
+        return value
+    if isinstance(value, Real):  # NumPy's numbers too.
+        return int(value) if isinstance(value, Integral) else float(value)
+    raise TypeError(type(value).__name__)
 
 
 def _tag_of(table: Mapping[Any, Any]) -> str | None:

@@ -31,7 +31,7 @@ def times(ticks: Sequence[int]) -> tuple[str, float | list[float]]:
     rates = {each: _fps(each) for each in set(ticks)}
     is_whole = all(each % TICKS_PER_MILLISECOND == 0 for each in rates)
     if is_whole or not all(rates.values()):
-        key, amounts = "ms", list(map(cache(_milliseconds), ticks))
+        key, amounts = "ms", list(map(cache(milliseconds), ticks))
     else:
         key, amounts = "fps", [rates[each] for each in ticks]
     return key, amounts[0] if len(rates) == 1 else amounts
@@ -46,7 +46,7 @@ def pivot(point: Point, canvas: Size) -> str | tuple[float, ...]:
 
 def number(amount: float) -> float:
     """Without a needless `.0`."""
-    return int(amount) if amount == int(amount) else amount
+    return int(amount) if amount == int(amount) and abs(amount) < 2**53 else float(amount)
 
 
 def numbers(amounts: Iterable[float]) -> tuple[float, ...]:
@@ -87,7 +87,7 @@ def _fps(ticks: int) -> float:
     return number(rate) if rate and to_ticks(1 / rate) == ticks else 0
 
 
-def _milliseconds(ticks: int) -> float:
+def milliseconds(ticks: int) -> float:
     exact = ticks / TICKS_PER_MILLISECOND
     # A tick is 0.0000014 ms, so seven decimals always do.
     roundings = (round(exact, decimals) for decimals in range(8))
