@@ -38,6 +38,7 @@ TABLES = [
     (PARTS["frame"], keys.FRAME),
     (PARTS["animation"], keys.ANIMATION),
     (PARTS["facing"], keys.FACING),
+    (PARTS["slot"], keys.SLOT),
     (PARTS["step"], keys.STEP),
     (PARTS["event"]["anyOf"][1], keys.EVENT),
 ]

@@ -1,18 +1,75 @@
 import math
+import re
 import tempfile
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import flipsheet
-from flipsheet import Box, Mark, Sheet, Step, Texture
+from flipsheet import Animation, Box, Mark, Sheet, Step, Texture
 from flipsheet.images import frame_image
+from flipsheet.model.animation import Facing, with_steps
+from flipsheet.model.facings import FACINGS, starting_facing
 
 from support.pictures import noise, visible
 from support.sheets import FRAMES, animation, sheet_of, steps
-from support.strategies import sheets
+from support.strategies import animations, colors, coordinates, names, sheets
+
+PLAIN = [
+    field.name
+    for field in fields(Animation)
+    if field.compare and field.name not in ("intro", "cycle", "outro", "facings")
+]
+
+
+@st.composite
+def characters(draw):
+    """Sheets with facings, rules and palettes."""
+    sheet = draw(sheets())
+    frame = st.sampled_from(list(sheet.frames.values()))
+    name = st.sampled_from(list(sheet.animations) or [None])
+    some_names = st.lists(name, max_size=2, unique=True).map(tuple)
+    amounts = st.dictionaries(names, coordinates, max_size=1)
+    step_rules = st.just({}) | st.fixed_dictionaries(
+        {
+            "flip_x": st.booleans(),
+            "angles": amounts,
+            "depth": amounts,
+            "on": st.dictionaries(name, name | st.just(False), max_size=2),
+            "cancel": some_names | st.just(True),
+        }
+    )
+
+    def with_rules(plain):
+        arts = st.sampled_from([plain, draw(animations("", frame, st.none()))])
+        changes = st.sampled_from(draw(st.lists(step_rules, min_size=1, max_size=2)))
+
+        def drawn():
+            art = with_steps(draw(arts), lambda step: replace(step, **draw(changes)))
+            return Facing(art.intro, art.cycle, art.outro)
+
+        listed = draw(st.none() | st.lists(st.sampled_from(FACINGS), max_size=3, unique=True))
+        facings = listed and {facing: drawn() for facing in listed}
+        return replace(
+            plain,
+            **(facings[starting_facing(facings)] if facings else drawn())._asdict(),
+            facings=facings,
+            priority=draw(coordinates),
+            final=draw(st.booleans()),
+            after=draw(st.none() | some_names),
+            before=draw(st.none() | some_names),
+            turn=draw(st.booleans() | name),
+        )
+
+    return replace(
+        sheet,
+        animations={key: with_rules(each) for key, each in sheet.animations.items()},
+        palettes=draw(st.dictionaries(names, st.dictionaries(colors, colors), max_size=2)),
+        buffer=draw(st.integers(0, 500)) / 1000,
+    )
 
 
 def meaning(sheet):
@@ -31,14 +88,17 @@ def meaning(sheet):
     return (
         [(name, frame(each)) for name, each in sheet.frames.items()],
         [
-            (name, each.name, each.repeat, each.next, each.restore)
+            (name, each.facings and list(each.facings), [getattr(each, key) for key in PLAIN])
             for name, each in sheet.animations.items()
         ],
         [
             list(map(step, part))
             for each in sheet.animations.values()
-            for part in (each.intro, each.cycle, each.outro)
+            for drawn in (each, *(each.facings or {}).values())
+            for part in (drawn.intro, drawn.cycle, drawn.outro)
         ],
+        sheet.palettes,
+        sheet.buffer,
         sheet.initial,
         sheet.look,
     )
@@ -47,11 +107,13 @@ def meaning(sheet):
 def saved(sheet, folder):
     path = Path(folder) / "out.toml"
     assert flipsheet.save(sheet, path) == []
-    return path.read_text("utf-8"), flipsheet.load(path, strict=True)
+    loaded = flipsheet.load(path)
+    assert all(re.search("can never|no point", each.message) for each in loaded.warnings)
+    return path.read_text("utf-8"), loaded
 
 
 @settings(max_examples=100)
-@given(sheets())
+@given(characters())
 def test_any_sheet_survives_and_is_written_the_same_again(sheet):
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
         text, loaded = saved(sheet, first)
@@ -74,6 +136,16 @@ ms = [80, 60, 120, 12.5]
 next = "run"
 boxes.hurt = [0, 0, 4, 4]
 at.1-2.boxes.hit = [2, 1, 3, 2]
+
+[animations.land]
+facings = ["up", "right"]
+ms = 50
+priority = 1
+after = "run"
+at.1.cancel = ["run", "attack"]
+facing.up.frames = ["hero_0", "hero_1"]
+facing.up.depth.sword = -1
+facing.right.frames = ["hero_2", "hero_3"]
 """
     grid = 'version = 1\nimage = "hero.png"\npivot = "bottom"\ngrid = {size = 4, columns = 4}\n'
     text, _ = saved(flipsheet.loads(grid + animations, base=tmp_path), tmp_path)

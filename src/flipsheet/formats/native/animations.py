@@ -36,6 +36,8 @@ class Compiler:
         self._facings = read_facings(root["facings"]) if "facings" in root else {}
         self.gathered: dict[str, str] = {}
         """The sources' animations that became one facing of another, with that one's name."""
+        self.slots_named: list[Node] = []
+        """Each `depth.SLOT`."""
 
     def definitions(self) -> list[Definition]:
         root = self._root
@@ -106,6 +108,7 @@ class Compiler:
             source=None if rules.references else animation.source,
         )
         warn_of_idle_rules(table, animation, rules)
+        self.slots_named += rules.keys_of["depth"].values()
         inherited = _with_animation(base, animation).references
         return Definition(animation, table, (*rules.references.values(), *inherited))
 

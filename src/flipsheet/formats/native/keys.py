@@ -10,7 +10,7 @@ VERSION = 1
 FILE = (
     *("version", "image", "source", "layers", "initial", "fps", "ms", "pivot"),
     *("loop", "facings", "buffer_ms"),
-    *("images", "grid", "frames", "animations", "look"),
+    *("images", "grid", "frames", "animations", "look", "parts", "palettes"),
 )
 IMAGE = ("color_key", "premultiplied")
 GRID = ("size", "columns", "rows", "margin", "spacing", "color_key")
@@ -27,6 +27,7 @@ ANIMATION = (
     *("repeat", "next", "restore", "facings", "facing"),
     *("priority", "final", "after", "before", "turn"),
 )
+SLOT = ("options", "depth", "wear", "point")
 EVENT = ("name", "data")
 LOOK = ("position", "scale", "rotation", "tint", "opacity", "smooth")
 

@@ -9,6 +9,7 @@ from flipsheet.formats.native import keys, values
 from flipsheet.formats.native.animations import Compiler
 from flipsheet.formats.native.drawing import Drawer
 from flipsheet.formats.native.frames import Cutter
+from flipsheet.formats.native.parts import add_palettes, add_parts, warn_of_unknown_slots
 from flipsheet.formats.native.selection import Selector
 from flipsheet.formats.native.sources import inherit
 from flipsheet.formats.native.syntax import parse_toml
@@ -84,7 +85,9 @@ def read(source: Source) -> Contents:
         contents.initial = initial.text()
 
     # A bare atlas leaves its numbered frames to the rule for all atlases.
-    if rate or any(key in root for key in ("animations", "source", "initial", "loop", "facings")):
+    if rate or any(
+        key in root for key in ("animations", "source", "initial", "loop", "facings", "parts")
+    ):
         if "animations" not in root and "source" not in root:
             numbered = numbered_animations(contents.frames, ticks, source.stem, warn=root.warn)
             inherited = {each.name: Definition(each, root) for each in numbered}
@@ -94,6 +97,10 @@ def read(source: Source) -> Contents:
         with source.report.attempt():  # Other sources may need its frames all the same.
             contents.definitions = compiler.definitions()
         contents.initial = compiler.gathered.get(contents.initial or "", contents.initial)
+        add_parts(contents, source, root, ticks)
+        if not source.opener:  # Else the file that builds on this one may have the slots.
+            warn_of_unknown_slots(compiler.slots_named, contents.parts)
+    add_palettes(contents, root)
     return contents
 
 

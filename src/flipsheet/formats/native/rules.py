@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from flipsheet.formats.native import values
 from flipsheet.model.animation import Animation, Step, names_played_by, steps_of
-from flipsheet.model.diagnostics import quoted
+from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.sources.tree import Node
 
 
@@ -18,6 +18,8 @@ class Rules:
         """By address, since each facing reads the same values again."""
         self.admissions: list[Node] = []
         """Each `on` and `cancel` that lets something in."""
+        self.keys_of: dict[str, dict[str, Node]] = {"angles": {}, "depth": {}}
+        """The points and the slots that those two tables name."""
 
     def name(self, node: Node) -> str:
         name = node.text()
@@ -87,6 +89,12 @@ def warn_of_idle_rules(table: Node, animation: Animation, rules: Rules) -> None:
         turns = [turn] if turn and isinstance(animation.turn, str) else []
         for node in rules.admissions + turns:
             node.warn(f"{node.label} can never apply: nothing interrupts a final animation")
+    if angles := rules.keys_of["angles"]:
+        points = {name for step in steps_of(animation) for name in step.points}
+        for name, node in angles.items():
+            if name not in points and not node.report.is_full:
+                hint = did_you_mean(name, points) if node.report.may_search(points) else ""
+                node.warn(f"there is no point {quoted(name)} for this angle to turn{hint}")
     if turn and animation.turn and animation.facings is None:
         turn.warn(f"{turn.label} can never apply: with facings = false it does not turn")
 

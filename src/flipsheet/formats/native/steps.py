@@ -107,6 +107,8 @@ class _Refiner:
             field: {name: read(each) for name, each in table.optional(field, {}).items()}
             for field, read in readers.items()
         }
+        for field, nodes in self._rules.keys_of.items():
+            nodes.update(table[field].items() if named[field] else ())
         return named | {"data": read_data(table.optional("data", {})), "on": self._rules.on(table)}
 
 
