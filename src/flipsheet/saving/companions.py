@@ -89,7 +89,7 @@ class Companions:
         if needs.is_broken or not needs.read:
             needs = max(needs, needs_of(self._path, self._format), key=lambda each: len(each.read))
         # Only what a writer could have made: an artist's file may read `hero.aseprite` too.
-        tails = r"(-\d+)?\.png|-part-.+\.(png|toml)|-frames(-\d+)?\.plist"
+        tails = r"(-\d+)?\.png|-part-.+\.(png|toml|dab|ini)|-frames(-\d+)?\.plist"
         tails += r"|-\d+\.json" * (self._path.suffix.lower() != ".toml")
         ours = re.compile(f"{re.escape(self._stem)}{_FORMAT_TAG}({tails})")
         here = identity(self._path.parent)

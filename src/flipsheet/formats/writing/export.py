@@ -10,7 +10,6 @@ from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.sheet import Sheet
 
 if TYPE_CHECKING:
-    from flipsheet.formats.writing.pages import Placed
     from flipsheet.images.atlas import Layout
 
 
@@ -61,8 +60,3 @@ class Export:
         name = self.name_companion(tail, data)
         self.files[name] = data
         return name
-
-    def place_frames(self, *, as_is: bool) -> Placed:
-        from flipsheet.formats.writing.pages import place_frames
-
-        return place_frames(self, as_is=as_is)

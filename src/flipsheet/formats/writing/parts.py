@@ -3,38 +3,44 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
+from flipsheet.formats.reading.skinned import skin_as_part
 from flipsheet.formats.writing.export import Export
 from flipsheet.formats.writing.pages import Placed, add_texture
 from flipsheet.formats.writing.standalone import standalone
-from flipsheet.model.animation import with_steps
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Texture
-from flipsheet.model.frozen import EMPTY
-from flipsheet.model.sheet import Sheet, textures_of, with_frames
+from flipsheet.model.sheet import Sheet, textures_of
 
 _LONGEST_WORD = 32
-
-
-def part_tail(slot: str, option: str) -> str:
-    """What follows the definition's stem in the names of an option's files."""
-    words = (re.sub(r"\W+", "_", name)[:_LONGEST_WORD] for name in (slot, option))
-    return "-part-" + "-".join(words)
 
 
 def add_option(
     export: Export, placed: Placed, slot: str, option: str, write: Callable[[Export], None]
 ) -> str:
-    """Add an option's files, and return the name of the one that stands for it.
+    """For the flipsheet format: add an option's files, and return the name that stands for it.
 
     A skin stays an image while the body keeps its layout. Otherwise `write` writes a sheet.
     """
-    part, tail = export.sheet.parts[slot].options[option], part_tail(slot, option)
+    body = export.sheet
+    part = body.parts[slot].options[option]
     if isinstance(part, Texture):
-        if _keeps_layout(export.sheet, placed):
-            return add_texture(export, f"{tail}.png", part, as_is=True).path
-        part = _skin_as_sheet(export.sheet, part)
+        if _keeps_layout(body, placed):
+            return add_texture(export, f"{_tail(slot, option)}.png", part, as_is=True).path
+        part = skin_as_part(body, dict.fromkeys(textures_of(body), part))
+    return add_part(export, slot, option, part, write, ".toml")
+
+
+def add_part(
+    export: Export,
+    slot: str,
+    option: str,
+    part: Sheet,
+    write: Callable[[Export], None],
+    suffix: str,
+) -> str:
+    """Have `write` write an option as a sheet of its own, and return its definition's name."""
+    tail = _tail(slot, option)
     sheet, original_names = standalone(part)
     inner = replace(
         export,
@@ -45,11 +51,17 @@ def add_option(
         original_names=original_names,
     )
     write(inner)
-    for loss in inner.losses:
+    for loss in [each for each in inner.losses if each not in export.losses]:
         export.lose(f"part {quoted(option)} of {quoted(slot)}: {loss.message}")
     definition = inner.files.pop(export.name)
     export.files |= inner.files
-    return export.add_companion(f"{tail}.toml", definition)
+    return export.add_companion(tail + suffix, definition)
+
+
+def _tail(slot: str, option: str) -> str:
+    """What follows the definition's stem in the names of an option's files."""
+    words = (re.sub(r"\W+", "_", name)[:_LONGEST_WORD] for name in (slot, option))
+    return "-part-" + "-".join(words)
 
 
 def _keeps_layout(body: Sheet, placed: Placed) -> bool:
@@ -57,10 +69,3 @@ def _keeps_layout(body: Sheet, placed: Placed) -> bool:
         replace(frame, texture=body.frames[name].texture) == body.frames[name]
         for name, frame in placed.sheet.frames.items()
     )
-
-
-def _skin_as_sheet(body: Sheet, skin: Texture) -> Sheet:
-    """The body's frames and steps over the skin, without what would then count twice."""
-    sheet = with_frames(body, lambda frame: replace(frame, texture=skin))
-    bare = partial(replace, marks=(), boxes=EMPTY, points=EMPTY, angles=EMPTY, depth=EMPTY)
-    return Sheet(sheet.frames, {n: with_steps(each, bare) for n, each in sheet.animations.items()})
