@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from flipsheet import __version__
-from flipsheet.cli import check, convert, info, pack, preview, render, unpack
+from flipsheet.cli import check, convert, info, init, pack, preview, render, unpack
 from flipsheet.cli.console import print_problems
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
+    init.init,
     info.info,
     check.check,
     render.render,

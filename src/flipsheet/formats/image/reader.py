@@ -13,7 +13,11 @@ _SIGNATURE = re.compile(
 
 
 def recognise(source: Source) -> bool:
-    return _SIGNATURE.match(source.data) is not None or source.is_folder
+    return is_image(source.data) or source.is_folder
+
+
+def is_image(data: bytes) -> bool:
+    return _SIGNATURE.match(data) is not None
 
 
 def read(source: Source) -> Contents:

@@ -14,8 +14,17 @@ def read_file(source: Source) -> Contents:
     name = source.location.name if source.location else source.stem
     if film.length > 1:
         return gather({name: film}, source)
+    background = None
+    if cell := source.options.cell:
+        from flipsheet.formats.image.strips import add_strip, cut_pictures  # It needs NumPy.
+
+        [strip] = cut_pictures({name: film}, cell, source.report)
+        if not strip.cut.is_whole:
+            add_strip(strip, contents := Contents(), source.report, source.default_ticks)
+            return contents
+        background = strip.cut.background
     contents, place = Contents(is_still=True), source.at()
-    texture = shared_texture(source.path, source.data)
+    texture = shared_texture(source.path, source.data, None, background)
     frame = contents.add_frame(Frame(name, texture, (0, 0, *film.size), film.size), place)
     contents.add_animation(Animation(source.stem, (Step(frame, source.default_ticks),)), place)
     return contents

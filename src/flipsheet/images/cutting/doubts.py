@@ -1,0 +1,33 @@
+"""A second opinion on how a picture was cut, for those who check a sheet."""
+
+from PIL import Image
+
+from flipsheet.images.cutting import scores
+from flipsheet.images.cutting.cut import SAFE_LEAD, Cut, by_guess
+from flipsheet.images.cutting.grid import Grid
+from flipsheet.images.cutting.ink import Ink
+from flipsheet.images.cutting.profile import Profile
+from flipsheet.images.cutting.ranking import distinct, ranked
+from flipsheet.model.frame import Size
+
+
+def as_sheet(image: Image.Image, named: Size | None = None) -> Cut | None:
+    """How to cut an RGBA picture that was taken for one frame; None if it looks like one."""
+    ink = Ink(image)
+    cut = by_guess(ink, ranked(ink, named))
+    return None if cut.is_whole else cut
+
+
+def likelier_grid(image: Image.Image, grid: Grid) -> Grid | None:
+    """The grid that an RGBA picture surely has, if `grid` goes through ink where that does not."""
+    ink = Ink(image)
+    if not ink.total:
+        return None
+    profiles = Profile(ink, down=False), Profile(ink, down=True)
+    crossing = sum(map(scores.crossing, profiles, grid))
+    if crossing < SAFE_LEAD:
+        return None
+    best, *others = distinct(ranked(ink))
+    is_sure = best.grid.cells > 1 and all(best.score - each.score >= SAFE_LEAD for each in others)
+    is_cleaner = sum(map(scores.crossing, profiles, best.grid)) < crossing / 4
+    return best.grid if is_sure and is_cleaner else None

@@ -1,0 +1,128 @@
+"""Finds frames that lie on no grid: each figure with its loose particles, row by row."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from flipsheet.images.cutting.ink import Ink, Mask, spans
+from flipsheet.images.cutting.islands import Island, islands
+
+# An island with less than this share of the usual figure's ink is a particle.
+_PARTICLE = 0.2
+_MOST_FIGURES = 2_000
+_SHORTEST_RULE = 40
+
+
+def rows_of_figures(ink: Ink) -> list[list[Island]]:
+    """From the top, each from the left. Lettering that is far from any figure is left out."""
+    drawn = _without_dividers(ink)
+    found = islands(drawn)
+    if not found:
+        return []
+    usual = _usual(found)
+    large = [each for each in found if each.area >= _PARTICLE * usual.area]
+    if len(large) > _MOST_FIGURES:
+        return []
+    parted = [part for each in large for part in _parted(each, drawn, usual)]
+    rows = [_stacked_joined(row) for row in _rows(parted)]
+    particles = [each for each in found if each.area < _PARTICLE * usual.area]
+    return _with_particles(rows, particles, reach=max(usual.width, usual.height) / 2)
+
+
+def _without_dividers(ink: Ink) -> Mask:
+    """A sheet that has rules right across often has shorter ones of their colour too."""
+    rules = np.append(ink.colors[0, ink.ruled_columns], ink.colors[ink.ruled_rows, 0])
+    if not len(rules):
+        return ink.visible
+    drawn, ruled = ink.visible.copy(), ink.colors == rules[0]
+    for lines, erased in ((ruled, drawn), (ruled.T, drawn.T)):
+        for index in np.flatnonzero(lines.sum(1) >= _SHORTEST_RULE):
+            for start, end in spans(lines[index]):
+                if end - start >= _SHORTEST_RULE:
+                    erased[index, start:end] = False
+    return drawn
+
+
+def _usual(found: Sequence[Island]) -> Island:
+    """Half of the ink is in smaller islands than this, however many specks there are."""
+    by_area = sorted(found, key=lambda each: each.area)
+    totals = np.cumsum([each.area for each in by_area])
+    return by_area[int(np.searchsorted(totals, totals[-1] / 2))]
+
+
+def _parted(island: Island, drawn: Mask, usual: Island) -> Iterator[Island]:
+    """Figures that touch are parted at the thin neck between them."""
+    enough = 0.75 * usual.area
+    if island.area >= 2 * enough:
+        mass = island.of(drawn).sum(0)
+        before = mass.cumsum() - mass
+        places = np.flatnonzero((before >= enough) & (mass.sum() - before >= enough))
+        if len(places):
+            neck = int(places[mass[places].argmin()])
+            if mass[neck] < 0.2 * min(mass[:neck].max(), mass[neck:].max()):
+                area, x = int(island.area * before[neck] / mass.sum()), island.left + neck
+                yield from _parted(island._replace(right=x, area=area), drawn, usual)
+                yield from _parted(island._replace(left=x, area=island.area - area), drawn, usual)
+                return
+    yield island
+
+
+def _rows(figures: Sequence[Island]) -> list[list[Island]]:
+    """A row ends where the next figure's middle lies below the usual foot of those so far."""
+    rows: list[list[Island]] = []
+    bottoms = 0
+    for figure in sorted(figures, key=lambda each: each.top + each.bottom):
+        if not rows or figure.top + figure.height / 3 >= bottoms / len(rows[-1]):
+            rows.append([])
+            bottoms = 0
+        rows[-1].append(figure)
+        bottoms += figure.bottom
+    return [sorted(row) for row in rows]
+
+
+def _stacked_joined(row: Sequence[Island]) -> list[Island]:
+    """Islands that lie mostly over or within each other are one figure."""
+    joined = [row[0]]
+    for figure in row[1:]:
+        last = joined[-1]
+        if min(last.right, figure.right) - figure.left > min(last.width, figure.width) / 2:
+            joined[-1] = last.joined(figure)
+        else:
+            joined.append(figure)
+    return joined
+
+
+def _with_particles(
+    rows: list[list[Island]], particles: Sequence[Island], reach: float
+) -> list[list[Island]]:
+    """Each particle goes to the nearest figure. Those out of reach may be a frame of sparks."""
+    places = [(row, index) for row in rows for index in range(len(row))]
+    left, top, right, bottom, _ = np.transpose([row[index] for row, index in places])
+    strays: dict[int, list[Island]] = {}
+    bands = [(min(each.top for each in row), max(each.bottom for each in row)) for row in rows]
+    for particle in particles:
+        across = np.maximum(left - particle.right, particle.left - right).clip(0)
+        down = np.maximum(top - particle.bottom, particle.top - bottom).clip(0)
+        distances = np.hypot(across, down)
+        if distances.min() <= reach:
+            row, index = places[distances.argmin()]
+            row[index] = row[index].joined(particle)
+            continue
+        for number, (start, end) in enumerate(bands):
+            if start < particle.bottom and particle.top < end:
+                strays.setdefault(number, []).append(particle)
+                break
+    for number, sparks in strays.items():
+        rows[number] = sorted(rows[number] + _clouds(sorted(sparks), reach))
+    return rows
+
+
+def _clouds(sparks: Sequence[Island], reach: float) -> list[Island]:
+    clouds = [sparks[0]]
+    for spark in sparks[1:]:
+        if spark.left - clouds[-1].right <= reach:
+            clouds[-1] = clouds[-1].joined(spark)
+        else:
+            clouds.append(spark)
+    # What is far longer than a figure is a line of lettering.
+    return [cloud for cloud in clouds if cloud.width <= 4 * reach]

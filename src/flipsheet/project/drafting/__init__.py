@@ -1,0 +1,1 @@
+"""Drafts a flipsheet file for a picture, a folder or another sheet."""

@@ -1,0 +1,65 @@
+"""Clean names for animations, and what a name says of how one plays."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from flipsheet.project.drafting.plan import Table
+
+_BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])")
+_WORD = re.compile(r"[^\W\d_]+")
+
+_DEATHS = {"death", "die", "dies", "dying", "dead", "defeat", "ko"}
+# After these a character goes back to standing.
+_ACTIONS = {
+    *("attack", "atk", "slash", "stab", "thrust", "swing", "punch", "kick", "strike", "combo"),
+    *("shoot", "shot", "throw", "cast", "spell", "spellcast", "backslash", "halfslash"),
+    *("hurt", "hit", "damage", "damaged", "land", "landing", "roll", "dodge", "dash", "turn"),
+    *("spawn", "appear", "appearing", "emote"),
+}
+# These stay on their last frame until the game moves on.
+_ENDINGS = {
+    *("jump", "transition", "explosion", "explode", "impact", "break", "collected"),
+    *("disappear", "disappearing", "vanish", "open", "close", "sit"),
+}
+# `attack_idle` and `jump_loop` go on, whatever else they say.
+_ENDLESS = {"idle", "loop"}
+_STANDING = ("idle", "stand", "standing", "walk", "run")
+
+
+def clean(name: str) -> str:
+    """`Main Characters/WallJump` becomes `main_characters/wall_jump`."""
+    parts = (_BETWEEN_WORDS.sub("_", part).strip("_").lower() for part in name.split("/"))
+    return "/".join(filter(None, parts)) or "animation"
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
+    return next(each for each in numbered if each not in taken) if name in taken else name
+
+
+def idle_among(names: Iterable[str]) -> str | None:
+    """The plainest name with the word "idle"."""
+    idles = (name for name in names if "idle" in _words(name))
+    return min(idles, key=lambda name: len(_words(name)), default=None)
+
+
+def standing_among(names: Collection[str]) -> str | None:
+    """The animation that is likeliest to have both feet on the ground."""
+    plainest = sorted(names, key=lambda name: len(_words(name)))
+    return next((name for word in _STANDING for name in plainest if word in _words(name)), None)
+
+
+def ending(name: str, idle: str | None) -> Table:
+    """The keys that make an animation play once, if its name says that it does."""
+    words = _words(name)
+    if words & _ENDLESS:
+        return {}
+    if words & _DEATHS:
+        return {"final": True}
+    if words & _ACTIONS and idle and "jump" not in words:
+        return {"next": idle}
+    return {"loop": False} if words & (_ACTIONS | _ENDINGS) else {}
+
+
+def _words(name: str) -> set[str]:
+    return set(_WORD.findall(clean(name.rpartition("/")[2])))

@@ -1,0 +1,86 @@
+"""A flipsheet file that is being drafted, and its text."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+Table = dict[str, Any]
+
+# In the order in which they are written. Each comment stands beside its key's first use.
+_TOP_KEYS = ("version", "source", "layers", "image", "initial", "fps", "pivot", "facings")
+_COMMENTS = {
+    "source": "export it again at will; what you add here stays",
+    "initial": "what a new sprite plays",
+    "fps": 'an animation may have its own "fps" or "ms"',
+    "pivot": "between the feet: it stands, flips and turns here",
+    "facings": "a row for each, in this order",
+    "color_key": "the background, which is not drawn",
+    "row": "rows and frames count from 0",
+    "loop": "plays once, and stays on its last frame",
+    "next": "plays once, then goes on to this",
+    "final": "plays once, and no trigger ends it",
+}
+_COMMENT_COLUMN = 28
+
+
+@dataclass(slots=True)
+class Plan:
+    folder: Path
+    """Where the file will lie."""
+    top: Table = field(default_factory=lambda: {"version": 1})
+    grid: Table = field(default_factory=dict)
+    images: dict[str, Table] = field(default_factory=dict)
+    frames: dict[str, Table] = field(default_factory=dict)
+    animations: dict[str, Table] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+    """Lines for the head of the file. They hold no text from a user's files."""
+    notes: list[str] = field(default_factory=list)
+    """What the user should be told, but need not keep."""
+
+    def path_to(self, path: str | Path) -> str:
+        try:
+            return Path(os.path.relpath(path, self.folder)).as_posix()
+        except ValueError:  # It is on another drive.
+            return Path(path).absolute().as_posix()
+
+    def text(self) -> str:
+        comments = dict(_COMMENTS)
+        top = {key: self.top[key] for key in _TOP_KEYS if key in self.top}
+        blocks = [[*(f"# {remark}" for remark in self.remarks), *_lines(top, comments)]]
+        tables: dict[tuple[str, ...], Table] = {
+            ("grid",): self.grid,
+            **{("animations", name): table for name, table in self.animations.items()},
+            **{("images", name): table for name, table in self.images.items()},
+        }
+        for path, table in tables.items():
+            if table or path[0] == "animations":
+                blocks.append([f"[{tomlkit.key(path).as_string()}]", *_lines(table, comments)])
+        if self.frames:
+            listed = (f"{_key(name)} = {_value(frame)}" for name, frame in self.frames.items())
+            blocks.append(["[frames]", *listed])
+        return "\n\n".join(map("\n".join, blocks)) + "\n"
+
+
+def _lines(table: Table, comments: dict[str, str], prefix: str = "") -> Iterator[str]:
+    """Takes the comments that it uses out of `comments`."""
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            yield from _lines(dict(value), comments, f"{prefix}{_key(key)}.")
+            continue
+        line = f"{prefix}{_key(key)} = {_value(value)}"
+        yield f"{line:{_COMMENT_COLUMN}}  # {comments.pop(key)}" if key in comments else line
+
+
+def _key(name: str) -> str:
+    return tomlkit.key(name).as_string()
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return f"{{ {', '.join(f'{_key(key)} = {_value(each)}' for key, each in value.items())} }}"
+    text: str = tomlkit.item(value).as_string()
+    return text
