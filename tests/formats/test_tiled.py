@@ -1,11 +1,16 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import flipsheet
 from flipsheet import FlipsheetError
 from flipsheet.images import frame_image
 
+from support import aseprite as ase
+from support.consumers import looks
 from support.pictures import noise, visible
 
 PICTURE = noise((21, 12))  # Three columns and two rows, with some to spare.
@@ -134,3 +139,83 @@ def test_one_missing_tileset_of_two_is_a_warning(load):
 def test_refusals(load, content, words):
     with pytest.raises(FlipsheetError, match=words):
         load(content)
+
+
+def test_a_tileset_with_no_animated_tile_has_no_animation(load):
+    sheet = load(tileset(), strict=True)
+    assert (len(sheet.frames), list(sheet.animations)) == (6, [])
+
+
+def test_an_aseprite_file_s_first_frame_is_the_image(load, tmp_path):
+    layers = [ase.layer("art"), ase.layer("notes", visible=False)]
+    first = [
+        *layers,
+        ase.cel(0, PICTURE.crop((1, 1, 21, 12)), at=(1, 1)),
+        ase.cel(1, noise((9, 9))),
+    ]
+    (tmp_path / "sea.ase").write_bytes(
+        ase.sprite((21, 12), first, [ase.cel(0, noise((21, 12), 1))])
+    )
+    sheet, plain = (load(tileset(WAVE, image=f"sea.{end}"), strict=True) for end in ("ase", "png"))
+    assert [*map(looks, sheet.frames.values())] == [*map(looks, plain.frames.values())]
+
+
+def test_a_map_s_animations_know_their_gids(load):
+    sets = [
+        {**TSJ, "firstgid": 1, "name": "pier", "tiles": []},
+        {"firstgid": 7, "source": "sets/sea.tsx"},
+        {**TSJ, "firstgid": 13, "name": "lava"},
+        {"firstgid": 19, "source": "sets/sea.tsx"},
+        {**TSJ, "firstgid": 25, "name": "grown"},  # Its tile 1 would have the next set's number.
+        {**TSJ, "firstgid": 26, "name": "rock", "tiles": []},
+    ]
+    animations = load({"tilesets": sets}, strict=True).animations
+    gids = {name: each.steps[-1].data["gids"] for name, each in animations.items()}
+    assert {name: list(each) for name, each in gids.items()} == {
+        "1": [8, 20],
+        "lava/1": [14],
+        "grown/1": [],
+    }
+
+
+def test_the_manual_s_recipe_moves_a_pytmx_map_s_water(tmp_path, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame = pytest.importorskip("pygame")
+    pytest.importorskip("pytmx")
+    across, down, diagonal = 1 << 31, 1 << 30, 1 << 29
+    turns = {
+        8: None,
+        8 | across: Image.Transpose.FLIP_LEFT_RIGHT,
+        8 | down: Image.Transpose.FLIP_TOP_BOTTOM,
+        8 | diagonal: Image.Transpose.TRANSPOSE,
+        8 | diagonal | across: Image.Transpose.ROTATE_270,
+    }
+    images = {"pier": noise((12, 8), 1), "sea": noise((12, 8), 2)}
+    text = '<map width="7" height="1" tilewidth="4" tileheight="4">'
+    for first, (name, image) in zip((1, 7), images.items(), strict=True):
+        image.save(tmp_path / f"{name}.png")
+        text += (
+            f'<tileset firstgid="{first}" name="{name}" tilewidth="4" tileheight="4" tilecount="6">'
+            f'<image source="{name}.png" width="12" height="8"/>{WAVE * (name == "sea")}</tileset>'
+        )
+    cells = ",".join(map(str, [2, *turns, 0]))  # The pier has the water's id within its own set.
+    text += (
+        f'<layer name="a" width="7" height="1"><data encoding="csv">{cells}</data></layer></map>'
+    )
+    (tmp_path / "harbour.tmx").write_text(text)
+
+    page = (Path(__file__).parents[2] / "docs/formats/tiled.md").read_text("utf-8")
+    recipe = {}
+    exec(re.search(r"```py\n(import pytmx.*?)```", page, re.DOTALL)[1], recipe)
+    pygame.display.init()
+    screen = pygame.display.set_mode((28, 4))
+    level = recipe["Level"](str(tmp_path / "harbour.tmx"))
+    for seconds, (x, y) in [(0.05, (0, 0)), (0.1, (4, 4)), (0.25, (0, 0))]:
+        screen.fill("black")
+        level.draw(screen, seconds)
+        expected = Image.new("RGB", (28, 4))
+        expected.paste(images["pier"].crop((4, 0, 8, 4)))
+        water = images["sea"].crop((x, y, x + 4, y + 4))
+        for column, turn in enumerate(turns.values(), 1):
+            expected.paste(water if turn is None else water.transpose(turn), (4 * column, 0))
+        assert pygame.image.tobytes(screen, "RGB") == expected.tobytes()

@@ -6,11 +6,15 @@ from flipsheet.formats.aseprite.parsing import parse
 from flipsheet.formats.aseprite.timeline import Tag, add_animations, make_step, shapes_by_frame
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
-from flipsheet.model.frame import Frame
+from flipsheet.images.pictures import frame_image
+from flipsheet.model import limits
+from flipsheet.model.frame import Frame, Texture
 from flipsheet.model.time import TICKS_PER_MILLISECOND
+from flipsheet.sources.report import Line
+from flipsheet.sources.textures import shared_texture
 
 
-def assemble(source: Source) -> Contents:
+def assemble(source: Source, untagged: str) -> Contents:
     place = source.at()
     sprite = parse(source.data, place)
     count = len(sprite.frames)
@@ -30,8 +34,20 @@ def assemble(source: Source) -> Contents:
         contents.add_frame(frame, place)
         steps.append(make_step(frame, ticks, shapes[number], user_data, place))
 
-    tagged = tagged or [(Tag(source.stem, 0, count - 1, place), range(count))]
+    tagged = tagged or [(Tag(untagged, 0, count - 1, place), range(count))]
     add_animations(
         contents, ((tag, steps[numbers.start : numbers.stop]) for tag, numbers in tagged)
     )
     return contents
+
+
+def first_frame(file: Texture, place: Line) -> Texture:
+    """The visible layers of the first frame, on the whole canvas."""
+    sprite = parse(file.data, place)
+    del sprite.frames[1:]
+    ((texture, rect, offset),) = draw_frames(
+        sprite, drawn_layers(sprite.layers, None, place), place
+    )
+    place.spend(limits.SHEET_PIXELS, sprite.size[0] * sprite.size[1])
+    pixels = frame_image(Frame("", texture, rect, sprite.size, offset)).tobytes()
+    return shared_texture(file.path, pixels, sprite.size, file.color_key)

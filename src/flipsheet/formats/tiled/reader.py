@@ -1,19 +1,32 @@
 """Reads Tiled tilesets (.tsx, .tsj), and those of a map (.tmx, .tmj)."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import NamedTuple
 
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.tiled.syntax import Tile, Tileset, tilesets_in
 from flipsheet.formats.tiled.tiles import cuts_of
+from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.model.frame import Frame
+from flipsheet.model.frozen import EMPTY
+from flipsheet.sources.files import Location
 from flipsheet.sources.report import UnknownFormatError
 from flipsheet.sources.search import why_missing
+from flipsheet.sources.tree import Node
 
 _MAP_SIGN = re.compile(r"<tileset\b|\btilewidth\b")
+_GID_FLAGS = 1 << 28  # From this bit up, a cell's number says how its tile is flipped.
+
+
+class _Use(NamedTuple):
+    tileset: Tileset
+    gids: list[range]
+    """The numbers that a map gives its tiles. A map may name one tileset twice."""
 
 
 def recognise(source: Source) -> bool:
@@ -28,24 +41,25 @@ def read(source: Source) -> Contents:
     if not recognise(source):
         raise UnknownFormatError(source.at().diagnostic("this is no Tiled tileset or map"))
     warned_before = len(source.report.warnings)
-    tilesets = list(_with_named_ones(source))
+    tilesets = _uses(source)
     if not tilesets:
         if causes := source.report.warnings[warned_before:]:  # Those that it names are missing.
             del source.report.warnings[warned_before:]
             raise FlipsheetError(*causes)
         raise UnknownFormatError(source.at().diagnostic("this map has no tileset"))
     # A map's scenery is large, and its images need not even be there.
-    animated = [each for each in tilesets if any(tile.animation for tile in each.tiles)]
-    contents = Contents()
+    animated = [each for each in tilesets if any(tile.animation for tile in each.tileset.tiles)]
+    contents = Contents(lists_animations=True)
     names: set[str] = set()
-    for tileset in animated or tilesets:
+    for tileset, gids in animated or tilesets:
         set_name = tileset.fields.optional("name", "").text() or tileset.source.stem
         frames = _add_frames(tileset, set_name, contents)
-        for tile in tileset.tiles:
+        for tile in (each for each in tileset.tiles if each.animation):
             # Each tileset of a map numbers its tiles from 0.
             name = f"{set_name}/{tile.id}" if str(tile.id) in names else str(tile.id)
+            own_gids = [each[tile.id] for each in gids if tile.id < len(each)] if gids else None
             with source.report.attempt():
-                if animation := _animation(name, tile, frames, source):
+                if animation := _animation(name, tile, own_gids, frames, source):
                     if name in names:
                         tile.fields.warn(f"{quoted(name)} replaces an animation of that name")
                     names.add(name)
@@ -55,22 +69,44 @@ def read(source: Source) -> Contents:
     return contents
 
 
-def _with_named_ones(source: Source) -> Iterator[Tileset]:
-    seen = set()
-    for tileset in tilesets_in(source):
+def _uses(source: Source) -> list[_Use]:
+    listed = tilesets_in(source)
+    first_gids = [each.fields.optional("firstgid", 0).integer(least=0) for each in listed]
+    # A tileset that has grown since the map was saved does not get the next one's numbers.
+    ends = dict(pairwise([*sorted(set(first_gids)), _GID_FLAGS]))
+    uses: dict[Location | int, list[_Use]] = {}
+    for index, (tileset, first) in enumerate(zip(listed, first_gids, strict=True)):
         named = tileset.fields.get("source")
-        if named is None:
-            yield tileset
-        elif source.folder is None:
-            named.warn(f"the tileset {quoted(named.text())} cannot be found without base=")
-        elif (location := source.find(named.text(), named)) is None:
-            named.warn(why_missing(source.files, named.text(), source.folder, "the tileset"))
-        elif location not in seen:
-            seen.add(location)
-            opened = source.open_found(location, named)
-            if not recognise(opened):
-                raise named.error(f"{quoted(named.text())} is not a Tiled tileset")
-            yield from tilesets_in(opened)
+        key = index if named is None else _find_tileset(source, named)
+        if key is None:
+            continue
+        if key not in uses:
+            held = (
+                _open_tileset(source, key, named)
+                if isinstance(key, Location) and named
+                else [tileset]
+            )
+            uses[key] = [_Use(each, []) for each in held]
+        for use in uses[key] if first else ():
+            use.gids.append(range(first, ends[first]))
+    return [use for each in uses.values() for use in each]
+
+
+def _find_tileset(source: Source, named: Node) -> Location | None:
+    if source.folder is None:
+        named.warn(f"the tileset {quoted(named.text())} cannot be found without base=")
+    elif location := source.find(named.text(), named):
+        return location
+    else:
+        named.warn(why_missing(source.files, named.text(), source.folder, "the tileset"))
+    return None
+
+
+def _open_tileset(source: Source, location: Location, named: Node) -> list[Tileset]:
+    opened = source.open_found(location, named)
+    if not recognise(opened):
+        raise named.error(f"{quoted(named.text())} is not a Tiled tileset")
+    return tilesets_in(opened)
 
 
 def _add_frames(tileset: Tileset, set_name: str, contents: Contents) -> dict[int, Frame]:
@@ -87,7 +123,7 @@ def _add_frames(tileset: Tileset, set_name: str, contents: Contents) -> dict[int
 
 
 def _animation(
-    name: str, tile: Tile, frames: Mapping[int, Frame], source: Source
+    name: str, tile: Tile, gids: list[int] | None, frames: Mapping[int, Frame], source: Source
 ) -> Animation | None:
     shown: list[tuple[Frame, int]] = []
     for entry in (each.about(name) for each in tile.animation):
@@ -106,8 +142,15 @@ def _animation(
         shown = [(shown[0][0], source.default_ticks)]
     # Tiled stands tiles of unequal height on their bottom edge.
     tallest = max(frame.size[1] for frame, _ in shown)
+    tile.fields.spend(limits.LIST_ITEMS, len(gids or ()) * len(shown))
+    data = EMPTY if gids is None else {"gids": gids}
     steps = (
-        Step(frame, ticks, pivot=(frame.pivot[0], frame.pivot[1] + frame.size[1] - tallest))
+        Step(
+            frame,
+            ticks,
+            pivot=(frame.pivot[0], frame.pivot[1] + frame.size[1] - tallest),
+            data=data,
+        )
         for frame, ticks in shown
     )
     return Animation(name, tuple(steps), repeat=repeat)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
+from flipsheet.formats.aseprite.reader import plain_image
 from flipsheet.formats.tiled.syntax import Picture, Tile, Tileset
 from flipsheet.model import limits
 from flipsheet.model.frame import Color, Rect, Size, Texture
@@ -21,18 +23,19 @@ class Cut(NamedTuple):
 
 
 def cuts_of(tileset: Tileset) -> Iterator[Cut]:
+    # Many tiles may be cut from one Aseprite file, which is then drawn once.
+    plain = cache(partial(plain_image, report=tileset.source.report))
     if tileset.picture:
-        yield from _grid(tileset, tileset.picture)
+        yield from _grid(tileset, tileset.picture, plain(_texture(tileset, tileset.picture)))
     for tile in tileset.tiles:
         if tile.picture and not tileset.picture:
-            yield _own_image(tileset, tile, tile.picture)
+            yield _own_image(tile, tile.picture, plain(_texture(tileset, tile.picture)))
 
 
-def _grid(tileset: Tileset, picture: Picture) -> Iterator[Cut]:
+def _grid(tileset: Tileset, picture: Picture, texture: Texture) -> Iterator[Cut]:
     fields = tileset.fields
     width, height = (fields[key].pixels(least=1) for key in ("tilewidth", "tileheight"))
     margin, spacing = (fields.optional(key, 0).pixels(least=0) for key in ("margin", "spacing"))
-    texture = _texture(tileset, picture)
     # As Tiled does, count by the image as it is now: "columns" may be from before it grew.
     image_width, image_height = _size(texture, picture)
     lefts = range(margin, image_width - width + 1, width + spacing)
@@ -48,10 +51,9 @@ def _grid(tileset: Tileset, picture: Picture) -> Iterator[Cut]:
             yield Cut(row * len(lefts) + column, texture, (left, top, width, height), fields)
 
 
-def _own_image(tileset: Tileset, tile: Tile, picture: Picture) -> Cut:
+def _own_image(tile: Tile, picture: Picture, texture: Texture) -> Cut:
     fields = tile.fields
     fields.spend(limits.FRAMES)
-    texture = _texture(tileset, picture)
     x, y, width, height = (
         fields.optional(key, 0).pixels(least=0) for key in ("x", "y", "width", "height")
     )
