@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
+from flipsheet.formats.godot.project import Project
 from flipsheet.formats.godot.syntax import Call, Section, arguments_of, parse_sections
 from flipsheet.formats.reading.source import Source
 from flipsheet.model.diagnostics import quoted
 from flipsheet.sources.files import Location
-from flipsheet.sources.report import Place
 from flipsheet.sources.tree import Node
 
+NodePath = tuple[str, ...]
+"""The names that lead from the scene's root to a node."""
+
 _REFERENCE_CALLS = {"sub_resource": "SubResource", "ext_resource": "ExtResource"}
-_PROJECT_FILES = ("project.godot", "engine.cfg")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,27 +33,59 @@ class Resource:
     @property
     def name(self) -> str:
         """As Godot calls it: `hero.tscn::3`."""
-        return f"{self.document.path}::{self.header.optional('id', 'resource').text()}"
+        return f"{self.document.source.path}::{self.header.optional('id', 'resource').text()}"
 
     @property
     def path(self) -> str:
-        return self.header["path"].text()
+        """Of its file; or for an imported texture that the scene holds, of the editor's copy."""
+        return (self.header["path"] if self.is_external else self.properties["load_path"]).text()
+
+    def whereabouts(self) -> tuple[str, list[Location]]:
+        """The name to look for its file by, and the folders to look in."""
+        uid = self.header.optional("uid", "").text() if self.is_external else None
+        document = self.document
+        return document.project.resolve(self.path, uid, document.source.folder, self.header)
+
+    def is_readable(self) -> bool:
+        """Whether it is defined here, or in a text file that exists."""
+        if not self.is_external:
+            return True
+        name, folders = self.whereabouts()
+        is_text = name.lower().endswith((".tres", ".tscn"))
+        return is_text and self.document.source.find(name, self.header, folders) is not None
+
+    def file(self) -> Document:
+        """The text file that it names."""
+        return self.document._open(self)
+
+    def opened(self) -> Resource:
+        """Itself, or the resource that the file which it names defines."""
+        if not self.is_external:
+            return self
+        if not self.path.lower().endswith(".tres"):
+            raise self.header.error(
+                f"only Godot can read {quoted(self.path)}; save it there as a .tres file"
+            )
+        if main := self.file().main:
+            return main
+        raise self.header.error(f"{quoted(self.path)} has no [resource] section")
 
 
 class Document:
     """One .tres or .tscn file."""
 
-    def __init__(self, source: Source, opened: dict[Location | None, Document]) -> None:
-        """`opened` is shared by the documents of one load, so that each is parsed once."""
-        self.path = source.path
-        self._source = source
-        self._opened = opened
-        opened[source.location] = self
+    def __init__(self, source: Source, opener: Document | None = None) -> None:
+        self.source = source
+        self.project: Project = opener.project if opener else Project(source)
+        # Shared by the documents of one load, so that each is parsed once.
+        self._opened: dict[Location | None, Document] = opener._opened if opener else {}
+        self._opened[source.location] = self
         sections = parse_sections(source.text, source.at())
         if not sections or sections[0].tag not in ("gd_resource", "gd_scene"):
             raise source.at().error("this file must start with [gd_resource or [gd_scene")
+        self.is_godot_4 = sections[0].header.optional("format", 3).value not in (1, 2)
         self.main: Resource | None = None
-        self.nodes: list[Section] = []
+        self.nodes: dict[NodePath, Section] = {}
         self.resources: dict[tuple[str, str], Resource] = {}
         """By the call that refers to one, and its id."""
         for section in sections:
@@ -63,7 +96,7 @@ class Document:
             elif section.tag == "resource":
                 self.main = Resource(self, sections[0].header, section.properties)
             elif section.tag == "node":
-                self.nodes.append(section)
+                self.nodes.setdefault(_path_of(section.header), section)
 
     def follow(self, reference: Node) -> Resource:
         call = reference.value
@@ -75,29 +108,16 @@ class Document:
             raise reference.error(f"no {call.name} has the id {quoted(identifier.text())}")
         return resource
 
-    def open(self, path: str, place: Place) -> Resource:
-        """The resource that another text file defines."""
-        name, folders = self.search_for(path)
-        location = self._source.find(name, place, folders)
+    def _open(self, external: Resource) -> Document:
+        name, folders = external.whereabouts()
+        location = self.source.find(name, external.header, folders)
         if location is not None and location in self._opened:
-            document = self._opened[location]
-        else:
-            document = Document(self._source.open(name, place, folders), self._opened)
-        if document.main is None:
-            raise place.error(f"{quoted(path)} has no [resource] section")
-        return document.main
+            return self._opened[location]
+        return Document(self.source.open(name, external.header, folders), self)
 
-    def search_for(self, path: str) -> tuple[str, list[Location]]:
-        """The name to look for, and the folders to look in."""
-        if path.startswith("res://"):
-            return path.removeprefix("res://").lstrip("/"), self._project_folders
-        return path, [self._source.folder] if self._source.folder else []
 
-    @cached_property
-    def _project_folders(self) -> list[Location]:
-        """The project's folder; or, for a file taken out of its project, each that might be it."""
-        folders = self._source.folder.upwards() if self._source.folder else []
-        for folder in folders:
-            if any(self._source.files.is_file(folder.join(name)) for name in _PROJECT_FILES):
-                return [folder]
-        return folders
+def _path_of(header: Node) -> NodePath:
+    if "parent" not in header:
+        return ()
+    above = (name for name in header["parent"].text().split("/") if name != ".")
+    return (*above, header.optional("name", "").text())

@@ -72,6 +72,28 @@ def arguments_of(node: Node, name: str, count: int) -> list[Node]:
     return Node(node.tree, call.arguments, node.parent, node.key, node.animation).elements()
 
 
+def numbers_of(node: Node) -> list[float]:
+    """The members of the packed array that `node` must be."""
+    call = node.value
+    if not isinstance(call, Call) or call.arguments:
+        raise node.expected("a packed array of numbers")
+    words = call.numbers.split(",") if call.numbers.strip() else []
+    listed = Node(node.tree, words, node.parent, node.key, node.animation)
+    return [each.number() for each in listed.elements()]
+
+
+def plain_data(node: Node) -> Any:
+    """A value as free data for the game: `Vector2(1, 2)` is a list, and `NodePath("A")` text."""
+    call = node.value
+    if isinstance(call, Call):
+        members = call.arguments or [_scalar(w.strip()) for w in call.numbers.split(",") if w]
+        value = members[0] if call.name == "NodePath" and members else members
+        node = Node(node.tree, value, node.parent, node.key, node.animation)
+    if node.is_table:
+        return {key: plain_data(each) for key, each in node.items()}
+    return [plain_data(each) for each in node.elements()] if node.is_list else node.value
+
+
 class _Parser:
     """Recursive descent. `_token` is the next token, which starts at `_start`."""
 
