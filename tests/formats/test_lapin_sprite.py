@@ -158,7 +158,6 @@ def test_collision_picks_a_group_for_each_step(tmp_path, browsing, counts):
 @pytest.mark.parametrize(
     ("run", "root", "line", "text"),
     [
-        ("", '[Clothes Hat = "A", "B" ] [Closets ]', 11, "only the body is loaded"),
         ("FramPlay = 1, 2, 3", "", 7, 'did you mean "FramePlay"?'),
         ("", "Orign = 1, 2", 11, 'did you mean "Origin"?'),
         ("Loop = false", "", 7, "whatever its value"),

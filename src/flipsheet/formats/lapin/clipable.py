@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 
 from flipsheet.formats.lapin import fields
-from flipsheet.formats.lapin.files import path_meant, search_path
-from flipsheet.formats.lapin.text import Text
+from flipsheet.formats.lapin.files import named_file
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
@@ -45,7 +44,7 @@ class Cutter:
 
 
 def read_cutter(root: Node, source: Source) -> Cutter:
-    texture = _texture(fields.single(root["RessourceFile"]), source)
+    texture = read_texture(fields.single(root["RessourceFile"]), source)
 
     def whole_size() -> Size:
         if not texture.data and source.report.errors:
@@ -86,13 +85,9 @@ def read_look(root: Node) -> Look:
     )
 
 
-def _texture(node: Node, source: Source) -> Texture:
-    name = node.text()
-    folders = [source.folder] if source.folder else []
-    if isinstance(name, Text):
-        folders = list(name.folders) if name.anchored else [*folders, *name.folders]
-    folders = search_path(folders)
-    return source.texture(path_meant(name, source, folders), node, folders=folders)
+def read_texture(node: Node, source: Source) -> Texture:
+    name, folders = named_file(node, source)
+    return source.texture(name, node, folders=folders)
 
 
 def _color_mask(node: Node) -> tuple[Color, int]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection
 
 from flipsheet.formats.lapin.evaluation import BARE
+from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.sources.tree import Node
 
 
@@ -61,6 +62,15 @@ def switch(scope: Node, key: str) -> bool:
     """A flag that is off unless given. A bare name turns it on."""
     node = single(scope.optional(key, False))
     return node.value == BARE or node.flag()
+
+
+def name_among(node: Node, known: Collection[str], what: str) -> str:
+    node = single(node)
+    name = str(node.text())
+    if name not in known:
+        hint = did_you_mean(name, known) if node.report.may_search(known) else ""
+        raise node.error(f"{node.label} names {quoted(name)}, which is no {what}{hint}")
+    return name
 
 
 def warn_of_typos(scope: Node, known: Collection[str]) -> None:

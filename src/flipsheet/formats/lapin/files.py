@@ -12,6 +12,7 @@ from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.sources.files import Location
 from flipsheet.sources.report import Place
+from flipsheet.sources.tree import Node
 
 _LONGEST_PATH = 1_000
 
@@ -65,22 +66,32 @@ class DefinitionFile:
                 if not child.name.startswith(".") and source.files.is_file(child):
                     yield source.open_found(child, place)
         else:
-            folders = search_path(self.folders)
-            yield source.open(path_meant(name, source, folders), place, folders)
+            folders = _search_path(self.folders)
+            yield source.open(_path_meant(name, source, folders), place, folders)
 
     def _folder_named(self, name: str) -> Location | None:
         if not 0 < len(name) <= _LONGEST_PATH:
             return None
-        locations = (folder.join(name) for folder in search_path(self.folders))
+        locations = (folder.join(name) for folder in _search_path(self.folders))
         return next(filter(self.source.files.is_folder, locations), None)
 
 
-def search_path(folders: Sequence[Location]) -> list[Location]:
+def named_file(node: Node, source: Source) -> tuple[str, list[Location]]:
+    """The path that a field holds, and the folders to look for it in."""
+    name = node.text()
+    folders = [source.folder] if source.folder else []
+    if isinstance(name, Text):
+        folders = list(name.folders) if name.anchored else [*folders, *name.folders]
+    folders = _search_path(folders)
+    return _path_meant(name, source, folders), folders
+
+
+def _search_path(folders: Sequence[Location]) -> list[Location]:
     """`folders`, then the working directory. Content that has no folder reads nothing."""
     return list(dict.fromkeys([*folders, Location.of(".")])) if folders else []
 
 
-def path_meant(name: str, source: Source, folders: Sequence[Location]) -> str:
+def _path_meant(name: str, source: Source, folders: Sequence[Location]) -> str:
     """`"img\\frames.png"` means that file, and not a name with a form feed in it."""
     typed = name.typed if isinstance(name, Text) else name
     if typed != name and len(typed) <= _LONGEST_PATH:

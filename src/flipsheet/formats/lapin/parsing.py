@@ -16,8 +16,8 @@ _UNREAD_SYNTAXES = ("csv", "lisp", "lua", "xml")
 _AS_TYPED = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
-def parse_tree(source: Source, syntax: str) -> Node:
-    """`syntax` is "dabsic", "ini" or "json"."""
+def parse_tree(source: Source, syntax: str | None) -> Node:
+    """`syntax` is "dabsic", "ini" or "json", or None for the one that the text shows."""
     root = Entry(source.at(1 if source.dictionary is None else None))
     _parse(DefinitionFile(source, root, _parse), syntax)
     return root_node(root)

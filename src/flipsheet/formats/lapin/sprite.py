@@ -4,21 +4,17 @@ from dataclasses import dataclass
 
 from flipsheet.formats.lapin import clipable, fields
 from flipsheet.formats.lapin.collisions import Boxes, CollisionGroups
-from flipsheet.formats.lapin.parsing import parse_tree
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
-from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Frame
 from flipsheet.model.frozen import EMPTY
-from flipsheet.sources.report import UnknownFormatError
 from flipsheet.sources.tree import Node
 
-_WARDROBE_KEYS = ("Closets", "Clothes")
 _ROOT_KEYS = (
     *("Animations", "InitialAnimation", "Frequency", "Intertile", "CollisionShapes"),
-    *_WARDROBE_KEYS,
+    *("Closets", "Clothes"),
     *clipable.KEYS,
 )
 _ANIMATION_KEYS = (
@@ -40,20 +36,19 @@ class _Sprite:
     """Files from before LibLapin had `Loop` repeat by default; those that use it do not."""
 
 
-def read_sprite(source: Source, syntax: str) -> Contents:
-    root = parse_tree(source, syntax)
+def is_sprite(root: Node) -> bool:
+    return "Animations" in root.value or "InitialAnimation" in root.value
+
+
+def read_body(root: Node, source: Source) -> Contents:
+    """All but its clothes."""
     fields.warn_of_typos(root, _ROOT_KEYS)
-    if "Animations" not in root.value and "InitialAnimation" not in root.value:
-        # Sounds, fonts, maps and the parts that sprites insert are written in these syntaxes too.
-        raise UnknownFormatError(root.diagnostic('"Animations" is missing, so this is no sprite'))
     contents = Contents()
     scopes = _animation_scopes(root["Animations"])
     with source.report.attempt():
-        contents.initial = _initial(fields.single(root["InitialAnimation"]), scopes)
+        contents.initial = fields.name_among(root["InitialAnimation"], scopes, "animation")
     with source.report.attempt():
         contents.look = clipable.read_look(root)
-    for key in [key for key in _WARDROBE_KEYS if key in root.value][:1]:
-        root[key].warn('"Closets" and "Clothes" are not read, so only the body is loaded')
 
     tables = [scope.value for scope in scopes.values() if scope.is_table]
     if "Frequency" not in root and len(tables) > 1 and not any("Frequency" in t for t in tables):
@@ -80,14 +75,6 @@ def _animation_scopes(animations: Node) -> dict[str, Node]:
         raise animations.error(f"{animations.label} holds no animation")
     animations.within(limits.ANIMATIONS)
     return {name: scope.about(name) for name, scope in animations.items()}
-
-
-def _initial(node: Node, scopes: dict[str, Node]) -> str:
-    name = str(node.text())
-    if name not in scopes:
-        hint = did_you_mean(name, scopes)
-        raise node.error(f"{node.label} names {quoted(name)}, which is no animation{hint}")
-    return name
 
 
 def _gap(scope: Node, default: tuple[int, int]) -> tuple[int, int]:

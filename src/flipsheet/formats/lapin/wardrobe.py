@@ -1,0 +1,116 @@
+"""A dressed sprite: `Closets` are slots, their garments options, and `Clothes` what is worn."""
+
+from dataclasses import replace
+
+from flipsheet.formats.lapin import clipable, fields
+from flipsheet.formats.lapin.files import named_file
+from flipsheet.formats.lapin.parsing import parse_tree
+from flipsheet.formats.lapin.sprite import is_sprite, read_body
+from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.source import Source
+from flipsheet.model import limits
+from flipsheet.model.diagnostics import quoted
+from flipsheet.model.frame import Texture
+from flipsheet.model.sheet import Look, Sheet, Slot
+from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.tree import Node
+
+_CLOSET_KEYS = ("Name", "Position", "Depth", "Sprites")
+_DEFINITION_SUFFIXES = (".dab", ".sic", ".dabsic", ".ini", ".json", ".xml", ".lua", ".lisp", ".csv")
+
+
+def read_sprite(source: Source, syntax: str) -> Contents:
+    root = parse_tree(source, syntax)
+    if not is_sprite(root):
+        # Sounds, fonts, maps and the parts that sprites insert are written in these syntaxes too.
+        raise UnknownFormatError(root.diagnostic('"Animations" is missing, so this is no sprite'))
+    contents = read_body(root, source)
+    closets = _closets(root, _for_garments(source))
+    # A closet that was refused would be reported again, as unknown.
+    for _, choice in () if source.report.errors else _children(root, "Clothes"):
+        with source.report.attempt():
+            _put_on(choice, closets)
+    slots = {name: slot for name, slot in closets.items() if slot}
+    # LibLapin draws the body first, whatever the sign of a depth.
+    lift = max([0, *(1 - slot.depth for slot in slots.values())])
+    contents.parts = {name: replace(slot, depth=slot.depth + lift) for name, slot in slots.items()}
+    return contents
+
+
+def _for_garments(body: Source) -> Source:
+    """`image=`, and the image named after the file, stand in for the body's picture alone."""
+    options = replace(body.options, image=None)
+    return Source(body.key, options, body.files, folder=body.folder, opener=body)
+
+
+def _children(root: Node, key: str) -> list[tuple[str, Node]]:
+    scope = root.optional(key, {})
+    if scope.is_list:
+        return [(str(each.key), each) for each in scope.elements()]
+    return list(scope.items()) if scope.value else []
+
+
+def _closets(root: Node, source: Source) -> dict[str, Slot | None]:
+    """None for one that is passed over."""
+    closets: dict[str, Slot | None] = {}
+    for key, closet in _children(root, "Closets"):
+        with source.report.attempt():
+            if closet.is_list:
+                closet.warn(f'closet {quoted(key)} is left out: it needs "Depth" and "Sprites"')
+                closets[key] = None
+                continue
+            scope, holder = _scope(closet, source)
+            fields.warn_of_typos(scope, _CLOSET_KEYS)
+            name = fields.single(scope.optional("Name", key))
+            if name.text() in closets:
+                name.warn(f"closet {quoted(name.text())} replaces an earlier one of that name")
+            closets[str(name.text())] = _slot(scope, holder)
+    return closets
+
+
+def _scope(node: Node, source: Source) -> tuple[Node, Source]:
+    """A scope that is written in place, or as the path of a file; and the file that holds it."""
+    if not isinstance(node.value, str):
+        return node, source
+    name, folders = named_file(node, source)
+    opened = source.open(name, node, folders)
+    return parse_tree(opened, None), opened
+
+
+def _slot(closet: Node, source: Source) -> Slot:
+    depth = int(fields.single(closet["Depth"]).coordinate())
+    options: dict[str, Sheet | Texture] = {}
+    for entry in closet["Sprites"].elements():
+        with source.report.attempt():
+            entry.spend(limits.GARMENTS)
+            if not entry.is_list or len(entry.value) != 2:
+                raise entry.expected("a garment's name, and then its file or scope")
+            name, garment = entry.elements()
+            if name.text() in options:
+                name.warn(f"garment {quoted(name.text())} replaces an earlier one of that name")
+            options[str(name.text())] = _garment(garment, source)
+    return Slot(options=options, depth=depth)
+
+
+def _garment(node: Node, source: Source) -> Sheet | Texture:
+    if isinstance(node.value, str) and not node.value.lower().endswith(_DEFINITION_SUFFIXES):
+        return clipable.read_texture(node, source)
+    scope, holder = _scope(node, source)
+    contents = read_body(scope, holder)
+    animations = {each.animation.name: each.animation for each in contents.definitions}
+    for definition in contents.definitions:
+        for successor in definition.references:
+            fields.name_among(successor, animations, "animation")
+    # It takes its position, scale and rotation from the body.
+    look = Look(tint=contents.look.tint, opacity=contents.look.opacity)
+    return Sheet(contents.frames, animations, contents.initial, look=look)
+
+
+def _put_on(choice: Node, closets: dict[str, Slot | None]) -> None:
+    if not choice.is_list or len(choice.value) != 2:
+        raise choice.expected("a closet's name and a garment's")
+    closet, garment = choice.elements()
+    name = fields.name_among(closet, closets, "closet")
+    if slot := closets[name]:
+        worn = fields.name_among(garment, slot.options, f"garment of {quoted(name)}")
+        closets[name] = replace(slot, wear=worn)
