@@ -13,8 +13,9 @@ from flipsheet import Animation, Box, Mark, Sheet, Step, Texture
 from flipsheet.images import frame_image
 from flipsheet.model.animation import Facing, with_steps
 from flipsheet.model.facings import FACINGS, starting_facing
+from flipsheet.model.sheet import Slot
 
-from support.pictures import noise, visible
+from support.pictures import noise, png, visible
 from support.sheets import FRAMES, animation, sheet_of, steps
 from support.strategies import animations, colors, coordinates, names, sheets
 
@@ -79,6 +80,9 @@ def meaning(sheet):
         texture = each.texture
         return replace(each, texture=(texture.data, texture.color_key, texture.premultiplied))
 
+    def option(each):
+        return each.data if isinstance(each, Texture) else meaning(each)
+
     def step(each):
         choices = tuple(map(frame, each.choices))
         # To Python, 1, 1.0 and True are equal.
@@ -97,6 +101,14 @@ def meaning(sheet):
             for drawn in (each, *(each.facings or {}).values())
             for part in (drawn.intro, drawn.cycle, drawn.outro)
         ],
+        [
+            (
+                name,
+                replace(slot, options={}),
+                [(key, option(each)) for key, each in slot.options.items()],
+            )
+            for name, slot in sheet.parts.items()
+        ],
         sheet.palettes,
         sheet.buffer,
         sheet.initial,
@@ -108,7 +120,7 @@ def saved(sheet, folder):
     path = Path(folder) / "out.toml"
     assert flipsheet.save(sheet, path) == []
     loaded = flipsheet.load(path)
-    assert all(re.search("can never|no point", each.message) for each in loaded.warnings)
+    assert all(re.search("can never|no point|no slot", each.message) for each in loaded.warnings)
     return path.read_text("utf-8"), loaded
 
 
@@ -119,6 +131,25 @@ def test_any_sheet_survives_and_is_written_the_same_again(sheet):
         text, loaded = saved(sheet, first)
         assert meaning(loaded) == meaning(sheet)
         assert saved(loaded, second)[0] == text
+
+
+@settings(max_examples=25)
+@given(st.data())
+def test_parts_survive_whatever_they_are_called(data):
+    part = sheet_of(animation("walk", "Bc", next="walk"))
+    skin = Texture("skin.png", png(noise((4 * 26, 4), 5)))
+    slots = {}
+    for name in data.draw(st.lists(names, max_size=3, unique=True)):
+        options = data.draw(st.dictionaries(names, st.sampled_from([part, skin]), max_size=3))
+        slots[name] = Slot(
+            options=options,
+            depth=data.draw(coordinates),
+            wear=data.draw(st.sampled_from([None, *options])),
+            point=data.draw(st.none() | names),
+        )
+    sheet = replace(sheet_of(animation("walk", "AB")), parts=slots)
+    with tempfile.TemporaryDirectory() as folder:
+        assert meaning(saved(sheet, folder)[1]) == meaning(sheet)
 
 
 def test_it_reads_as_a_person_would_write_it(tmp_path):

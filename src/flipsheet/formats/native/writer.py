@@ -9,28 +9,28 @@ from typing import Any
 from flipsheet.formats.native import keys, shorthand, spelling
 from flipsheet.formats.native.animation_writer import animation_table
 from flipsheet.formats.writing.export import Export
-from flipsheet.formats.writing.pages import place_frames
+from flipsheet.formats.writing.pages import Placed, place_frames
+from flipsheet.formats.writing.parts import add_option
 from flipsheet.model.frame import Color, Frame, Texture
-from flipsheet.model.sheet import DEFAULT_BUFFER, Look
+from flipsheet.model.sheet import DEFAULT_BUFFER, Look, Slot
 from flipsheet.model.time import to_ticks
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def write(export: Export) -> None:
-    sheet, pages = place_frames(export, as_is=True)
+    sheet, pages = placed = place_frames(export, as_is=True)
     # What most frames share is said once, at the top.
     usual = [_pivot_of(frame) for frame in sheet.frames.values()]
     pivot = Counter(usual).most_common(1)[0][0]
     image = next(iter(pages)).path if len(pages) == 1 else None
+    buffer_ms = shorthand.milliseconds(to_ticks(sheet.buffer))
     top = {
         "version": keys.VERSION,
         "image": image,
         "initial": None if sheet.initial == next(iter(sheet.animations), None) else sheet.initial,
         "pivot": None if pivot == "top-left" else pivot,
-        "buffer_ms": None
-        if sheet.buffer == DEFAULT_BUFFER
-        else shorthand.milliseconds(to_ticks(sheet.buffer)),
+        "buffer_ms": None if sheet.buffer == DEFAULT_BUFFER else buffer_ms,
     }
     tables = [
         spelling.entries(top),
@@ -39,6 +39,7 @@ def write(export: Export) -> None:
         *(animation_table(each, sheet, export) for each in sheet.animations.values()),
         # Without it, numbered frames would be read as animations.
         [] if sheet.animations else ["[animations]"],
+        *(_slot(name, export, placed) for name in sheet.parts),
         *(_palette(name, colors) for name, colors in sheet.palettes.items()),
         ["[frames]", *_frames(sheet.frames, image, pivot)],
     ]
@@ -73,6 +74,18 @@ def _image(texture: Texture) -> dict[str, Any]:
         "color_key": texture.color_key and shorthand.color(texture.color_key),
         "premultiplied": texture.premultiplied or None,
     }
+
+
+def _slot(name: str, export: Export, placed: Placed) -> list[str]:
+    slot = export.sheet.parts[name]
+    table = {
+        "depth": None if slot.depth == Slot().depth else shorthand.number(slot.depth),
+        "point": slot.point,
+        "wear": slot.wear,
+    }
+    for option in slot.options:
+        table[f"options.{spelling.key(option)}"] = add_option(export, placed, name, option, write)
+    return [f"[parts.{spelling.key(name)}]", *spelling.entries(table)]
 
 
 def _palette(name: str, colors: Mapping[Color, Color]) -> list[str]:
