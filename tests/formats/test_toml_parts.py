@@ -1,12 +1,16 @@
 """Parts and palettes in flipsheet's own format."""
 
+import json
+import shutil
+from pathlib import Path
+
 import pytest
 
 import flipsheet
 from flipsheet import FlipsheetError, Sheet, Texture
 from flipsheet.model.live import present
 
-from support.files import soon, toml, write
+from support.files import run, soon, toml, write
 from support.pictures import noise
 
 BODY = "[animations.idle]\nrow = 0\npoints.hand = [1, 1]\nat.0.events = 'step'\n"
@@ -129,3 +133,23 @@ def test_a_part_keeps_within_the_root(load, folder):
     write(folder / "mod/orc.toml", toml(SLOT + "options.red = '../hair/red.png'"))
     with pytest.raises(FlipsheetError, match="outside the root"):
         flipsheet.load(folder / "mod/orc.toml", root=folder / "mod")
+
+
+def test_info_shows_a_whole_character(tmp_path, monkeypatch):
+    here = Path(__file__).parent
+    shutil.copytree(here.parent / "compatibility/version1", tmp_path, dirs_exist_ok=True)
+    path = shutil.copy(here / "test_toml_character.toml", tmp_path)
+    monkeypatch.setenv("COLUMNS", "200")
+    lines = [" ".join(line.split()) for line in run("info", path).stdout.splitlines()]
+    assert {
+        "attack down, right (mirrored: left) priority 1; at 1: attack plays walk, walk may cut in",
+        "land down, right (mirrored: left) after attack; before walk",
+        "die the same in all final",
+        "weapon 2 hand axe axe",
+        "Palettes: rival (1 colour)",
+    } <= set(lines)
+    facts = json.loads(run("info", path, "--json").stdout)
+    walk = facts["animations"]["walk"]
+    assert (walk["turn"], walk["facings"]["left"]["cycle"][0]["depth"]) == ("land", {"weapon": -1})
+    assert facts["parts"]["weapon"]["options"] == ["axe"]
+    assert (facts["palettes"], facts["buffer"]) == ({"rival": {"#a02020": "#2040c0"}}, 0.1)

@@ -44,6 +44,45 @@ at.0.boxes.hit = [1, 1, 2, 2]
 """
 _TILESET = {"type": "tileset", "tilewidth": 4, "tileheight": 4, "image": "art.png"}
 _TYPED = {
+    "flipsheet": {
+        "character.toml": """version = 1
+image = "art.png"
+facings = ["down", "right"]
+loop = false
+buffer_ms = 100
+grid.size = 4
+[animations.walk]
+row = 0
+loop = true
+turn = "land"
+points.hand = [1, 1]
+angles.hand = 90
+facing.left.depth.hat = -1
+[animations.land]
+size = [8, 4]
+column = 0
+after = "walk"
+before = ["walk", "saut"]
+[animations.saut]
+frames = "art_{0-2}"
+facings = false
+flip_x = true
+priority = 1
+at.1.on.saut = "die"
+at.last.cancel = ["walk"]
+[animations.die]
+facing.up.frames = 3
+facings = "up"
+final = true
+[parts.hat]
+depth = 2
+point = "hand"
+options.red = "art.png"
+wear = "red"
+[palettes.rival]
+"#a02020" = "#2040c0"
+"""
+    },
     "lapin-json": {
         "hero.json": json.dumps(
             {

@@ -1,5 +1,7 @@
 """`flipsheet info`."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 from rich import box
@@ -7,15 +9,19 @@ from rich.table import Table
 
 from flipsheet.cli import options
 from flipsheet.cli.console import counted, plain, print_json, print_problems, say, stdout
+from flipsheet.formats.native import shorthand
+from flipsheet.formats.native.outline import Outline
 from flipsheet.loading.assembly import assemble
-from flipsheet.model.animation import Animation, total_ticks
+from flipsheet.model.animation import Animation, Facing, Step, steps_of, total_ticks
+from flipsheet.model.facings import opposite
 from flipsheet.model.frame import Frame
-from flipsheet.model.sheet import Sheet
+from flipsheet.model.sheet import DEFAULT_BUFFER, Sheet, Slot
 from flipsheet.model.time import to_seconds
 from flipsheet.sources.options import Options
 
 _MOST_FRAMES_LISTED = 40
 _MOST_FILES_LISTED = 6
+_RARER_KEYS = ("flip_x", "angles", "depth", "on", "cancel")
 
 
 @options.with_loading
@@ -43,6 +49,7 @@ def info(
     title = ", ".join(f"{path} ({name})" for path, name in formats.items())
     say(f"{title}: {counts}")
     stdout.print(_animation_table(sheet) if sheet.animations else _frame_table(sheet))
+    _print_character(sheet)
     if sheet.initial is not None:
         say(f"Starts with: {sheet.initial}")
     more = len(sheet.files[_MOST_FILES_LISTED:])
@@ -71,6 +78,64 @@ def _animation_table(sheet: Sheet) -> Table:
     return table
 
 
+def _print_character(sheet: Sheet) -> None:
+    """Facings, rules, parts and palettes, of which most sheets have none."""
+    rows = [(name, _facings(each), _rules(each)) for name, each in sheet.animations.items()]
+    _print_rows(("Animation", "Facings", "Rules"), [row for row in rows if any(row[1:])])
+    _print_rows(
+        ("Slot", "Depth", "Point", "Options", "Wears"),
+        [
+            (name, slot.depth, slot.point or "", ", ".join(slot.options), slot.wear or "")
+            for name, slot in sheet.parts.items()
+        ],
+    )
+    if palettes := [f"{name} ({counted(len(c), 'colour')})" for name, c in sheet.palettes.items()]:
+        say(f"Palettes: {', '.join(palettes)}")
+    if sheet.buffer != DEFAULT_BUFFER:
+        say(f"A refused trigger waits: {sheet.buffer:.4g} s")
+
+
+def _print_rows(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    if rows:
+        table = _table(*headers)
+        for row in rows:
+            table.add_row(*map(plain, row))
+        stdout.print(table)
+
+
+def _facings(animation: Animation) -> str:
+    if animation.facings is None:
+        return "the same in all"
+    mirrored = [opposite(f) for f in animation.facings if opposite(f) not in animation.facings]
+    return ", ".join(animation.facings) + f" (mirrored: {', '.join(mirrored)})" * bool(mirrored)
+
+
+def _rules(animation: Animation) -> str:
+    rules = [f"priority {animation.priority:g}"] if animation.priority else []
+    rules += ["final"] * animation.final
+    for key, names in (("after", animation.after), ("before", animation.before)):
+        rules += [] if names is None else [f"{key} {', '.join(names)}"]
+    if animation.turn is not False:
+        rules.append("turns at once" if animation.turn is True else f"turns by {animation.turn}")
+    # Positions count as they do in a flipsheet file, without a bounce's way back.
+    steps = Outline.of(animation).steps
+    for said, run in groupby(enumerate(steps), lambda each: _step_rules(each[1])):
+        first, *others = (position for position, _ in run)
+        span = f"at {first}{f'-{others[-1]}' if others else ''}: "
+        rules += [span * (len(others) + 1 < len(steps)) + ", ".join(said)] if said else []
+    return "; ".join(rules)
+
+
+def _step_rules(step: Step) -> list[str]:
+    rules = [
+        f"{name} is refused" if to is False else f"{name} plays {to}"
+        for name, to in step.on.items()
+    ]
+    if step.cancel:
+        rules.append(f"{'any' if step.cancel is True else ' or '.join(step.cancel)} may cut in")
+    return rules
+
+
 def _frame_table(sheet: Sheet) -> Table:
     table = _table("Frame", "Size")
     frames = list(sheet.frames.values())
@@ -95,21 +160,25 @@ def _described(sheet: Sheet, formats: dict[str, str]) -> dict[str, Any]:
         "initial": sheet.initial,
         "animations": {name: _described_animation(each) for name, each in sheet.animations.items()},
         "frames": {name: _described_frame(frame) for name, frame in sheet.frames.items()},
+        "buffer": sheet.buffer,
+        "parts": {name: _described_slot(slot) for name, slot in sheet.parts.items()},
+        "palettes": {
+            name: {shorthand.color(old): shorthand.color(new) for old, new in colors.items()}
+            for name, colors in sheet.palettes.items()
+        },
         "errors": [],
         "warnings": sheet.warnings,
     }
 
 
 def _described_animation(animation: Animation) -> dict[str, Any]:
-    steps = animation.steps
+    steps, facings = list(steps_of(animation)), animation.facings
     return {
+        **_described_steps(animation),
+        "facings": facings and {name: _described_steps(each) for name, each in facings.items()},
         **{
-            part: [{"frame": step.frame.name, "duration": step.duration} for step in own]
-            for part, own in (
-                ("intro", animation.intro),
-                ("cycle", animation.cycle),
-                ("outro", animation.outro),
-            )
+            rule: getattr(animation, rule)
+            for rule in ("priority", "final", "after", "before", "turn")
         },
         "repeat": animation.repeat,
         "duration": None if animation.repeat is None else animation.duration,
@@ -118,6 +187,23 @@ def _described_animation(animation: Animation) -> dict[str, Any]:
         "events": list(dict.fromkeys(mark.name for step in steps for mark in step.marks)),
         "boxes": list(dict.fromkeys(name for step in steps for name in step.boxes)),
         "points": list(dict.fromkeys(name for step in steps for name in step.points)),
+    }
+
+
+def _described_steps(drawn: Animation | Facing) -> dict[str, Any]:
+    def described(step: Step) -> dict[str, Any]:
+        rarer = {key: value for key in _RARER_KEYS if (value := getattr(step, key))}
+        return {"frame": step.frame.name, "duration": step.duration, **rarer}
+
+    return {part: list(map(described, getattr(drawn, part))) for part in Facing._fields}
+
+
+def _described_slot(slot: Slot) -> dict[str, Any]:
+    return {
+        "options": list(slot.options),
+        "depth": slot.depth,
+        "wear": slot.wear,
+        "point": slot.point,
     }
 
 
