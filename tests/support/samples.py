@@ -77,8 +77,8 @@ final = true
 [parts.hat]
 depth = 2
 point = "hand"
-options.red = "art.png"
-wear = "red"
+options.red_hat = "art.png"
+wear = "red_hat"
 [palettes.rival]
 "#a02020" = "#2040c0"
 """

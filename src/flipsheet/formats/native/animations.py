@@ -87,45 +87,34 @@ class Compiler:
                 kept[name] = _with_animation(definition, animation)
         return kept
 
-    def _define(self, name: str, table: Node) -> Definition:
-        keys.check_keys(table, keys.ANIMATION)
+    def _define(self, name: str, node: Node) -> Definition:
+        table = keys.checked(node, keys.ANIMATION)
         rules = Rules()
         words, is_inherited = self._words(name, table)
         drawn = self._draw(views_of(name, table, words, is_inherited=is_inherited), rules)
         _warn_of_sameness(table, list(drawn.values()))
         facings = {facing: each.steps for facing, each in drawn.items() if facing}
         first = drawn[starting_facing(facings) if facings else None]
-        base = first.base or Definition(Animation(name, first.steps.cycle), table)
-        animation = rules.of_animation(table, base.animation)
-        animation = replace(
-            animation,
-            name=name,
-            intro=first.steps.intro,
-            cycle=first.steps.cycle,
-            outro=first.steps.outro,
-            facings=None if words is None else facings,
-            repeat=self._repeat(table, animation, first.has_region),
-            source=None if rules.references else animation.source,
-        )
+        base = first.base
+        changes = rules.of_animation(table)
+        # An endless animation would never reach its successor, or its last frame, unaided.
+        ends = changes.get("next") is not None or changes.get("final") or not self._loops
+        repeat = base.animation.repeat if base else None
+        changes |= {
+            "name": name,
+            **first.steps._asdict(),
+            "facings": None if words is None else facings,
+            "repeat": _repeat(table, repeat or (1 if ends and not first.has_region else None)),
+        }
+        if rules.references:  # Its names are now this file's, and no longer a source's.
+            changes["source"] = None
+        animation = replace(base.animation, **changes) if base else Animation(**changes)
         warn_of_idle_rules(table, animation, rules)
         self.slots_named += rules.keys_of["depth"].values()
-        inherited = _with_animation(base, animation).references
-        return Definition(animation, table, (*rules.references.values(), *inherited))
+        inherited = _with_animation(base, animation).references if base else ()
+        return Definition(animation, node, (*rules.references.values(), *inherited))
 
-    def _repeat(self, table: Node, animation: Animation, has_region: bool) -> int | None:
-        repeat, loops = animation.repeat, None
-        # An endless animation would never reach its successor, or its last frame, unaided.
-        ends = ("next" in table and animation.next is not None) or (
-            "final" in table and animation.final
-        )
-        if repeat is None and not has_region and (ends or not self._loops):
-            repeat = 1
-        if node := table.get("loop"):
-            loops = loop_flag(node) is not False
-            repeat = None if loops else 1
-        return _read_repeat(table["repeat"], loops) if "repeat" in table else repeat
-
-    def _words(self, name: str, table: Node) -> tuple[Mapping[str, str] | None, bool]:
+    def _words(self, name: str, table: keys.Table) -> tuple[Mapping[str, str] | None, bool]:
         """The facings to draw, and whether the table changes one animation of a source."""
         copied = table.get("from")
         base = None
@@ -180,6 +169,14 @@ def _with_animation(definition: Definition, animation: Animation) -> Definition:
     if references and (gone := names_in(definition.animation) - names_in(animation)):
         references = tuple(each for each in references if str(each.value) not in gone)
     return replace(definition, animation=animation, references=references)
+
+
+def _repeat(table: Node, default: int | None) -> int | None:
+    repeat, loops = default, None
+    if node := table.get("loop"):
+        loops = loop_flag(node) is not False
+        repeat = None if loops else 1
+    return _read_repeat(table["repeat"], loops) if "repeat" in table else repeat
 
 
 def _read_repeat(node: Node, loops: bool | None) -> int | None:

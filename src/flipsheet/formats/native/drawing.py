@@ -62,9 +62,8 @@ class Drawer:
     def base(self, view: View) -> Definition | None:
         """The source's animation that the view changes; None if it has frames of its own."""
         for table in view.tables:
-            keys.only_one(table, "from", "frames")
-            keys.only_one(table, "from", "image")
-            keys.only_one(table, "from", "row", "column")
+            for other in ("frames", "image", "row", "column") if "from" in table else ():
+                keys.only_one(table, "from", other)
         if view.has_own_frames:
             return None
         chooser = view.chooser

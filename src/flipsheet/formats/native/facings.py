@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from flipsheet.formats.native import keys, values
+from flipsheet.formats.native.keys import Table
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.facings import FACINGS
 from flipsheet.sources.tree import Node, one_of
@@ -23,11 +24,11 @@ class View(NamedTuple):
     """One facing of an animation, as its file describes it."""
 
     name: str
-    table: Node
+    table: Table
     facing: str | None = None
     word: str | None = None
     """What `{facing}` stands for."""
-    override: Node | None = None
+    override: Table | None = None
     """The table `facing.NAME`."""
     place: int = 0
     """Its position among the `listed` facings."""
@@ -35,7 +36,7 @@ class View(NamedTuple):
     """How many facings are listed; 0 if this one is not among them."""
 
     @property
-    def tables(self) -> list[Node]:
+    def tables(self) -> list[Table]:
         """The later wins."""
         return [self.table, self.override] if self.override else [self.table]
 
@@ -43,7 +44,7 @@ class View(NamedTuple):
         return (self.override and self.override.get(key)) or self.table.get(key)
 
     @property
-    def chooser(self) -> Node:
+    def chooser(self) -> Table:
         """The table that says which frames to show."""
         return self.override if self.override and picks_art(self.override) else self.table
 
@@ -54,7 +55,7 @@ class View(NamedTuple):
 
 
 def views_of(
-    name: str, table: Node, words: Mapping[str, str] | None, *, is_inherited: bool = False
+    name: str, table: Table, words: Mapping[str, str] | None, *, is_inherited: bool = False
 ) -> list[View]:
     """The facings that are listed, then those that only `facing.NAME` brings up."""
     own = _overrides(table)
@@ -73,9 +74,9 @@ def views_of(
     return listed + [View(name, table, f, f, each, listed=0) for f, each in others.items()]
 
 
-def picks_art(table: Node) -> bool:
+def picks_art(table: Table) -> bool:
     """Whether the table says which frames to show."""
-    return any(key in table for key in keys.ART)
+    return table.has_any(keys.ART)
 
 
 def read_facings(node: Node) -> dict[str, str] | None:
@@ -104,7 +105,7 @@ def listed_facings(table: Node, root: Node) -> dict[str, str] | None:
     return read_facings(node) if node else {}
 
 
-def _overrides(table: Node) -> dict[str, Node]:
+def _overrides(table: Node) -> dict[str, Table]:
     """The tables under `facing`, which say what differs in one facing."""
     node = table.get("facing")
     if node is None:
@@ -118,8 +119,7 @@ def _overrides(table: Node) -> dict[str, Node]:
     for name, each in node.items():
         if (facing := _facing(name, each)) in tables:
             raise each.error(f"the facing {quoted(facing)} is given twice")
-        keys.check_keys(each, keys.FACING)
-        tables[facing] = each
+        tables[facing] = keys.checked(each, keys.FACING)
     return tables
 
 

@@ -32,7 +32,9 @@ class Cutter:
         self.pivot = values.pivot(root["pivot"]) if "pivot" in root else None
         self._grids: dict[tuple[str | None, Axis, Axis], Grid] = {}
         tables = root.optional("animations", {}).within(limits.ANIMATIONS).items()
-        self._tables = {name: table.about(name) for name, table in tables if table.is_table}
+        self._tables = {
+            name: keys.Table(table.about(name)) for name, table in tables if table.is_table
+        }
 
     def add_grid(self, contents: Contents) -> Grid:
         """The cells of the file's image. A file of strips need have none."""
@@ -45,7 +47,7 @@ class Cutter:
         """The cells of each animation that has an image or a cell size of its own."""
         strips = {}
         for name, table in self._tables.items():
-            if not any(key in table for key in ("image", "size", "grid", "facing")):
+            if not table.has_any(("image", "size", "grid", "facing")):
                 continue
             with table.report.attempt():
                 for view in views_of(name, table, listed_facings(table, self._root)):
@@ -87,14 +89,15 @@ class Cutter:
         pivot = self.pivot(size) if self.pivot else (0, 0)
         # Named after the image, so that two characters' frames can share a library.
         stem = PurePosixPath(name).stem if name is not None else self._source.stem
-        if image and (tag := size_tag(stem)) and not (cut.get("size") and cut.get("columns")):
+        if image and (tag := size_tag(stem)) and not (cut.is_meant or cut.is_own):
             _warn_of_other_size(tag.size, size, texture, image)
         if cut.is_own and f"{stem}_0" in contents.frames:
             stem += f"_{size[0]}x{size[1]}"
         cells = []
-        for number, (row, column) in enumerate(product(range(down.cells), range(across.cells))):
-            rect = (across.start(column), down.start(row), *size)
-            frame = Frame(contents.free_name(f"{stem}_{number}"), texture, rect, size, pivot=pivot)
+        tops, lefts = (map(each.start, range(each.cells)) for each in (down, across))
+        for number, (y, x) in enumerate(product(tops, lefts)):
+            name_of_cell = contents.free_name(f"{stem}_{number}")
+            frame = Frame(name_of_cell, texture, (x, y, *size), size, (0, 0), pivot)
             cells.append(contents.add_frame(frame, place))
         return self._grids.setdefault((name, across, down), Grid(across.cells, down.cells, cells))
 

@@ -52,8 +52,7 @@ class Cut:
                 continue
             given = {"size": node}
             if str(node.key).casefold() == "grid":
-                keys.check_keys(node, keys.GRID)
-                given = {key: each for key in keys.GRID if (each := node.get(key))}
+                given = keys.checked(node, keys.GRID).given
             if not given.keys().isdisjoint(_EXTENT):
                 # Another image's counts would be wrong for this size, and the reverse.
                 self._settings = {k: v for k, v in self._settings.items() if k not in _EXTENT}
@@ -63,6 +62,11 @@ class Cut:
     @property
     def has_extent(self) -> bool:
         return not self._settings.keys().isdisjoint(_EXTENT)
+
+    @property
+    def is_meant(self) -> bool:
+        """Whether it was given so exactly that an image's name or ink cannot put it in doubt."""
+        return "size" in self._settings and "columns" in self._settings
 
     def get(self, key: str) -> Node | None:
         return self._settings.get(key)

@@ -1,6 +1,6 @@
 """The keys that each table may have. schema.json describes the same ones to editors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.sources.tree import Node
@@ -55,6 +55,37 @@ _OUR_WORD = {
 }
 
 
+class Table(Node):
+    """A table of settings, indexed once, since most look-ups are for keys that it lacks."""
+
+    __slots__ = ("given",)
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node.tree, node.value, node.parent, node.key, node.animation)
+        self.given: dict[str, Node] = {}
+        """By key, in lower case."""
+        for key, each in node.items():
+            lower = key.lower()
+            if each.value is not None and (lower == key or lower not in self.given):
+                self.given[lower] = each
+
+    def get(self, key: str) -> Node | None:
+        return self.given.get(key)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.given
+
+    def has_any(self, keys: Iterable[str]) -> bool:
+        return not self.given.keys().isdisjoint(keys)
+
+
+def checked(node: Node, known: Sequence[str]) -> Table:
+    table = Table(node)
+    if len(table.given) < len(node.value) or not all(map(known.__contains__, table.given)):
+        check_keys(node, known)
+    return table
+
+
 def check_keys(table: Node, known: Sequence[str]) -> None:
     """Warn of each key that will not be read."""
     seen = set()
@@ -69,7 +100,7 @@ def check_keys(table: Node, known: Sequence[str]) -> None:
 
 def only_one(table: Node, *keys: str) -> Node | None:
     """The value of whichever is given, of keys that rule each other out."""
-    given = [node for key in keys if (node := table.get(key))]
+    given = list(filter(None, map(table.get, keys)))
     if len(given) > 1:
         raise given[1].error(f"give {given[0].label} or {given[1].label}, not both")
     return given[0] if given else None

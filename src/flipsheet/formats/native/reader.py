@@ -58,7 +58,7 @@ def read(source: Source) -> Contents:
     is_text = source.dictionary is None
     root = parse_toml(source.text, source.at()) if is_text else source.json
     _check_version(root)
-    keys.check_keys(root, keys.FILE)
+    root = keys.checked(root, keys.FILE)
     rate = keys.only_one(root, "fps", "ms")
     if rate:
         rate.positive()

@@ -1,7 +1,6 @@
 """Reads the keys that say what may interrupt or follow what, and finds those that never apply."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any, Literal
 
 from flipsheet.formats.native import values
@@ -26,7 +25,8 @@ class Rules:
         self.references[node.address] = node
         return name
 
-    def of_animation(self, table: Node, before: Animation) -> Animation:
+    def of_animation(self, table: Node) -> dict[str, Any]:
+        """The fields of `Animation` that the table sets."""
         changes: dict[str, Any] = {}
         if node := table.get("next"):
             changes["next"] = None if node.value is False else self.name(node)
@@ -40,7 +40,7 @@ class Rules:
         for key in ("after", "before"):
             if node := table.get(key):
                 changes[key] = None if node.value is False else self._names(node)
-        return replace(before, **changes) if changes else before
+        return changes
 
     def on(self, table: Node) -> dict[str, str | Literal[False]]:
         meanings: dict[str, str | Literal[False]] = {}

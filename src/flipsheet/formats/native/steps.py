@@ -14,20 +14,25 @@ from flipsheet.model.frame import Box, Point
 from flipsheet.sources.tree import Node
 
 _SETTINGS_IN_A_STEP = 4  # What making a step anew costs, beside copying its values.
-_SETTINGS = frozenset(keys.STEP) - {"fps", "ms"}
+_REFINEMENTS = frozenset((*keys.STEP, "at"))
+_SETTINGS = _REFINEMENTS - {"fps", "ms", "at"}
 
 
 def refine(
-    steps: list[Step], tables: Sequence[Node], selector: Selector, rules: Rules, word: str | None
+    steps: list[Step],
+    tables: Sequence[keys.Table],
+    selector: Selector,
+    rules: Rules,
+    word: str | None,
 ) -> None:
     """Apply what each table says of every step, then each entry of its `at` in turn."""
     refiner = _Refiner(steps, selector, rules, word)
-    for table in tables:
+    for table in (each for each in tables if each.has_any(_REFINEMENTS)):
         # A facing with times of its own need not have as many frames as the animation has times.
         is_timed = table is tables[-1] or not keys.only_one(tables[-1], "fps", "ms")
         refiner.apply(range(len(steps)), table, _times(table, len(steps)) if is_timed else [], None)
-        for text, entry in table.optional("at", {}).items():
-            keys.check_keys(entry, keys.STEP)
+        for text, node in table["at"].items() if "at" in table else ():
+            entry = keys.checked(node, keys.STEP)
             chosen: list[int] = []
             for run in positions(text, len(steps), entry):
                 entry.spend(limits.STEP_SETTINGS, len(run))
@@ -46,10 +51,9 @@ class _Refiner:
         self._word = word
 
     def apply(
-        self, chosen: Sequence[int], table: Node, times: list[int], events: Node | None
+        self, chosen: Sequence[int], table: keys.Table, times: list[int], events: Node | None
     ) -> None:
-        given = {str(key).casefold() for key in table.value}
-        if not given.isdisjoint(_SETTINGS):
+        if table.has_any(_SETTINGS):
             self._apply(chosen, table, times, events)
         elif times:
             table.spend(limits.STEP_SETTINGS, _SETTINGS_IN_A_STEP * len(chosen))
