@@ -143,6 +143,7 @@ def test_a_sources_animations_become_facings_and_go(load, tmp_path):
     (tmp_path / "sides.toml").write_text(SIDES)
     sheet = load(GATHER)
     assert list(sheet.animations) == ["die", "idle", "hit"]
+    assert sheet.initial == "hit"
     assert shown(sheet.animations["hit"]) == {"up": "hero_2", "left": "hero_3"}
     assert (sheet.animations["hit"].next, sheet.animations["die"].facings) == ("idle", {})
     assert "left_idle" in load(GATHER + "die.next = 'left_idle'").animations
@@ -155,6 +156,12 @@ def test_a_table_over_a_source_keeps_its_facings_and_rules(load, tmp_path):
     for each in load(text).animations.values():
         assert (shown(each), each.priority) == (shown(before), 2)
         assert each.facings["left"].steps[1].cancel == ("walk",)
+
+
+def test_facings_that_nothing_has_are_a_warning(load, tmp_path):
+    (tmp_path / "sides.toml").write_text(SIDES)
+    (warning,) = load(GATHER.partition("[animations]")[0], strict=False).warnings
+    assert (warning.line, "no animation has these facings" in warning.message) == (3, True)
 
 
 def test_a_whole_source_may_face_left(load, tmp_path):

@@ -52,6 +52,11 @@ class Compiler:
                 f"{initial.label} names {quoted(name)}, which is no animation"
                 + did_you_mean(name, names)
             )
+        is_unused = not any(each.animation.facings for each in definitions.values())
+        if self._facings and is_unused and not root.report.errors:
+            root["facings"].warn(
+                'no animation has these facings; give one a "row", or from = "walk_{facing}"'
+            )
         if self.gathered:
             definitions = self._without_gathered(definitions, tables)
         warn_of_idle_in_betweens(tables, {name: d.animation for name, d in definitions.items()})
@@ -102,6 +107,7 @@ class Compiler:
         repeat = base.animation.repeat if base else None
         changes |= {
             "name": name,
+            "_origin": None,  # This table, from now on.
             **first.steps._asdict(),
             "facings": None if words is None else facings,
             "repeat": _repeat(table, repeat or (1 if ends and not first.has_region else None)),

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 
-from flipsheet.model.animation import frames_shown, with_steps
+from flipsheet.model.animation import Step, frames_shown, with_steps
 from flipsheet.model.frame import Texture
 from flipsheet.model.frozen import EMPTY
 from flipsheet.model.sheet import Sheet, with_textures
@@ -15,11 +14,16 @@ def skin_as_part(body: Sheet, images: Mapping[Texture, Texture]) -> Sheet:
 
     The steps lose their marks, boxes and points, which a dressed character would have twice.
     """
-    bare = partial(replace, marks=(), boxes=EMPTY, points=EMPTY, angles=EMPTY, depth=EMPTY)
     frames = {name: frame for name, frame in body.frames.items() if frame.texture in images}
     animations = {
-        name: with_steps(animation, bare)
+        name: with_steps(animation, _bare)
         for name, animation in body.animations.items()
         if all(frame.texture in images for frame in frames_shown(animation))
     }
     return with_textures(Sheet(frames, animations), images)
+
+
+def _bare(step: Step) -> Step:
+    if not (step.marks or step.boxes or step.points or step.angles or step.depth):
+        return step
+    return replace(step, marks=(), boxes=EMPTY, points=EMPTY, angles=EMPTY, depth=EMPTY)
