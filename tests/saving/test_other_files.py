@@ -143,6 +143,13 @@ def test_the_art_that_frames_came_from_is_kept_though_its_sheet_is_replaced(here
     assert (here / "hero.png").read_bytes() == before
 
 
+def test_the_art_of_a_typed_file_outlives_it():
+    art("hero.toml")
+    before = Path("hero.png").read_bytes()
+    save(load(art("orc.toml", 1)), "hero.toml")
+    assert (Path("hero.png").read_bytes(), drawn("hero.toml")) == (before, drawn("orc.toml"))
+
+
 def test_a_name_in_another_case_is_taken():
     art("hero.toml")
     Path("OUT.tres").write_text("mine")

@@ -83,7 +83,7 @@ class Companions:
     @cached_property
     def _earlier(self) -> list[str]:
         """The files that the definition now at the path reads, and that have companions' names."""
-        if not self._path.is_file():
+        if not self._path.is_file() or (self._format == "flipsheet" and _is_an_artists(self._path)):
             return []
         needs = needs_of(self._path)
         if needs.is_broken or not needs.read:
@@ -105,6 +105,18 @@ class Companions:
         shared = users_of(folder, atlases, apart_from=[self._path, *(folder / n for n in atlases)])
         family = [self._path, *(folder / name for name in atlases if name not in shared)]
         return set(names) - shared.keys() - users_of(folder, names, apart_from=family).keys()
+
+
+def _is_an_artists(path: Path) -> bool:
+    """Whether it is a flipsheet file that someone typed, whose image is then original art.
+
+    The writer lists every frame under `[frames]`, and never uses a grid.
+    """
+    try:
+        lines = path.read_bytes().splitlines()
+    except OSError:
+        return True
+    return b"[frames]" not in lines or b"[grid]" in lines
 
 
 def _numbered(tag: str, tail: str) -> Iterator[str]:

@@ -56,14 +56,14 @@ def users_of(
     words = {_longest_word(name.partition(".")[0]) for name in names}
     users: dict[str, Path] = {}
     for entry in _files_near(folder) if names else ():
-        path, is_beside = Path(entry.path), Path(entry.path).parent == folder
+        path = Path(entry.path)
         linked = present.get(identity(path)) if entry.is_symlink() else None
         if linked and path != folder / linked:
             users.setdefault(linked, path)
         if not entry.name.lower().endswith(_TEXT_SUFFIXES):
             continue
         # Loading takes far longer than this look at whether it could name one of the files.
-        text = _searchable(path)
+        text, is_beside = _searchable(path), path.parent == folder
         clues = (*words, *_PATTERNS) if is_beside else (*words, _longest_word(folder.name))
         if not any(clue in text for clue in clues) or identity(path) in ignored:
             continue
@@ -109,7 +109,7 @@ def _searchable(path: Path) -> bytes:
 
 def _longest_word(name: str) -> bytes:
     """A part of the name that every encoding and syntax spells alike."""
-    return max(re.findall(b"[a-z0-9]+", os.fsencode(name).lower()), key=len, default=b"")
+    return max(re.findall(b"[a-z0-9_-]+", os.fsencode(name).lower()), key=len, default=b"")
 
 
 def _names(text: bytes, name: str) -> bool:
