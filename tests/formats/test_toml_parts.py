@@ -25,6 +25,7 @@ run.image = "Run.png"
 @pytest.fixture
 def folder(tmp_path):
     write(tmp_path / "hair/long.toml", toml("[animations.idle]\nrow = 1"))
+    write(tmp_path / "bare.toml", toml("[animations]"))
     for name, size in {
         "hair/red.png": (16, 16),
         "small.png": (3, 5),
@@ -116,6 +117,7 @@ def test_a_sources_parts_and_palettes_are_added_to(load, folder):
         ("options = ['hair/red.png']", "a table of names and paths"),
         ("options.red = 'small.png'", "this skin is 3 x 5"),
         ("point = 'hnad'", 'never shows; did you mean "hand"'),
+        ("options.bare = 'bare.toml'", "has no animations to match"),
         ("dept = 1", 'did you mean "depth"'),
         ("depth = 'front'", "must be a number"),
         ("[palettes.red]\nblue = '#000000'", "must be a colour"),

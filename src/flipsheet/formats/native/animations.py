@@ -52,7 +52,7 @@ class Compiler:
                 f"{initial.label} names {quoted(name)}, which is no animation"
                 + did_you_mean(name, names)
             )
-        is_unused = not any(each.animation.facings for each in definitions.values())
+        is_unused = all(each.animation.facings == {} for each in definitions.values())
         if self._facings and is_unused and not root.report.errors:
             root["facings"].warn(
                 'no animation has these facings; give one a "row", or from = "walk_{facing}"'

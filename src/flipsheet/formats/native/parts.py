@@ -116,14 +116,14 @@ class _Wardrobe:
             return self._image(name, node, is_held=is_held)
         opened = open_named(self._source, node)
         skin = self._folder(opened.location, node) if opened.is_folder and opened.location else None
-        return skin if skin and skin.animations else self._sheet(opened, node)
+        sheet = skin if skin and skin.animations else self._sheet(opened)
+        if not (sheet.animations or is_held):
+            node.warn(f"{quoted(name)} has no animations to match the body's, so it never shows")
+        return sheet
 
-    def _sheet(self, opened: Source, node: Node) -> Sheet:
+    def _sheet(self, opened: Source) -> Sheet:
         if opened.location not in self._loaded:
-            sheet = self._source.load(opened, options=self._options).sheet()
-            if not sheet.animations:
-                raise node.error(f"{quoted(node.value)} has no animations, so it would never show")
-            self._loaded[opened.location] = sheet
+            self._loaded[opened.location] = self._source.load(opened, options=self._options).sheet()
         return self._loaded[opened.location]
 
     def _image(self, name: str, node: Node, *, is_held: bool) -> Sheet | Texture:
@@ -135,7 +135,7 @@ class _Wardrobe:
         skin = self._skin(found)
         alike = [each for each in self._images if _same_size(each, skin)]
         if is_held and not alike:  # A picture of a sword, say, and no sheet of the body's layout.
-            return self._sheet(source.open_found(found, node), node)
+            return self._sheet(source.open_found(found, node))
         if any(each.raw_size for each in self._images):
             raise node.error("the body's file holds its own pixels, so no image has its layout")
         if len(self._images) <= 1:
