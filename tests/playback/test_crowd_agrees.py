@@ -4,8 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flipsheet import Crowd, Player
+from flipsheet.playback.crowd.crowd import shown_pictures
 
-from support.playback import operate, operations, sheets, state
+from support.playback import Edited, names, operate, operations, sheets, state
 
 COUNT = 3
 subsets = st.lists(st.integers(0, COUNT - 1), min_size=1, max_size=COUNT, unique=True)
@@ -25,6 +26,8 @@ def apply_to_both(crowd, players, ids, operation):
         crowd.seek(ids, value / 1000)
     elif kind == "finish":
         crowd.finish(ids)
+    elif kind == "face":
+        crowd.face(ids, value)
     elif kind == "next":
         crowd.queue(ids, value)
     elif kind in ("speed", "paused"):
@@ -36,13 +39,32 @@ def crowd_and_players(sheet):
     return crowd, [Player(sheet, seed=7 + int(member)) for member in crowd.spawn(COUNT)]
 
 
-@settings(max_examples=300)
-@given(sheets, st.lists(st.tuples(subsets, operations), min_size=10, max_size=30))
-def test_under_random_operations(sheet, script):
-    crowd, players = crowd_and_players(sheet)
-    for ids, operation in script:
-        apply_to_both(crowd, players, ids, operation)
+def picture(step):
+    return step.frame, step.flip_x
+
+
+@settings(max_examples=150)
+@given(
+    sheets,
+    sheets,
+    st.lists(
+        st.tuples(subsets, operations | st.tuples(st.just("reload"), names)),
+        min_size=10,
+        max_size=30,
+    ),
+)
+def test_under_random_operations_and_reloads(sheet, other, script):
+    art = Edited(sheet)
+    crowd, players = crowd_and_players(art)
+    for ids, (kind, value) in script:
+        if kind == "reload":
+            is_first = art.animations[value] is sheet.animations[value]
+            art.replace((other if is_first else sheet).animations[value])
+        else:
+            apply_to_both(crowd, players, ids, (kind, value))
         assert [state(crowd[n]) for n in range(COUNT)] == list(map(state, players))
+        pictures, shown = shown_pictures(crowd)
+        assert [picture(pictures[n]) for n in shown] == [picture(each.step) for each in players]
 
 
 @settings(max_examples=25)
@@ -55,4 +77,4 @@ def test_after_a_long_jump(sheet, script, milliseconds):
     crowd, players = crowd_and_players(sheet)
     for ids, operation in [*script, ([], ("update", milliseconds)), ([], ("update", 15))]:
         apply_to_both(crowd, players, ids, operation)
-    assert [state(crowd[n])[:4] for n in range(COUNT)] == [state(each)[:4] for each in players]
+    assert [state(crowd[n])[:5] for n in range(COUNT)] == [state(each)[:5] for each in players]

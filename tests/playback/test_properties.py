@@ -1,30 +1,67 @@
+import copy
 import json
+import pickle
 from bisect import bisect_right
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate, count
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flipsheet import Animation, Player
 
-from support.playback import milliseconds, names, operate, operations, sheets, state
+from support.playback import (
+    Edited,
+    milliseconds,
+    names,
+    operate,
+    ruled_operations,
+    ruled_sheets,
+    sheets,
+    state,
+)
 from support.sheets import TICKS_PER_MS, sheet_of, steps
 
-scripts = st.lists(operations, max_size=10)
+scripts = st.lists(ruled_operations, min_size=3, max_size=12)
+reloads = st.tuples(st.just("reload"), names)
+edited_scripts = st.lists(
+    st.one_of(ruled_operations, ruled_operations, reloads), min_size=4, max_size=14
+)
 
 
-def after(script, sheet):
-    player = Player(sheet, seed=3)
-    for operation in script:
-        operate(player, operation)
-    return player
+class Game:
+    """Players of a sheet in which a reload swaps one animation for its other version."""
+
+    def __init__(self, sheet, other, script, count=1):
+        self.versions, self.art = (sheet, other), Edited(sheet)
+        self.players = [Player(self.art, seed=3) for _ in range(count)]
+        for operation in script:
+            self.apply(operation)
+
+    def apply(self, operation):
+        kind, name = operation
+        if kind == "reload":
+            first, second = (each.animations[name] for each in self.versions)
+            self.art.replace(second if self.art.animations[name] is first else first)
+            return [[] for _ in self.players]
+        return [operate(player, operation) for player in self.players]
 
 
-@given(sheets, scripts, st.lists(st.integers(0, 70), min_size=1, max_size=30))
-def test_splitting_an_update_changes_neither_frame_nor_events(sheet, script, parts):
-    whole, split = after(script, sheet), after(script, sheet)
+def by_name(told):
+    """A pickle has textures of its own, so its frames equal no others."""
+    return [each if isinstance(each, bool) else (each.name, each.step.frame.name) for each in told]
+
+
+@given(
+    ruled_sheets,
+    ruled_sheets,
+    edited_scripts,
+    st.lists(st.integers(0, 70), min_size=1, max_size=30),
+)
+def test_splitting_an_update_changes_nothing(sheet, other, script, parts):
+    whole, split = Game(sheet, other, script, count=2).players
     whole.speed = split.speed = 1
     events = [event for ms in parts for event in split.update(ms / 1000)]
     assert list(whole.update(sum(parts) / 1000)) == events
@@ -32,13 +69,29 @@ def test_splitting_an_update_changes_neither_frame_nor_events(sheet, script, par
     assert whole.snapshot() == split.snapshot()
 
 
-@given(sheets, scripts, scripts)
-def test_a_restored_player_goes_on_as_the_original(sheet, past, future):
-    original, copy = after(past, sheet), Player(sheet, seed=99)
-    copy.restore(json.loads(json.dumps(original.snapshot())))
+@given(ruled_sheets, ruled_sheets, edited_scripts, edited_scripts)
+def test_twins_and_restored_players_go_on_as_the_original(sheet, other, past, future):
+    game = Game(sheet, other, past)
+    original, restored = game.players[0], Player(game.art, seed=99)
+    restored.restore(json.loads(json.dumps(original.snapshot())))
+    game.players += [restored, copy.copy(original), copy.deepcopy(original)]
+    pickled = pickle.loads(pickle.dumps(original))
     for operation in [("update", 0), *future]:
-        assert operate(copy, operation) == operate(original, operation)
-        assert state(copy) == state(original)
+        assert all(state(each) == state(original) for each in game.players)
+        told = game.apply(operation)
+        assert told == [told[0]] * 4
+        if operation[0] == "reload":
+            pickled = pickle.loads(pickle.dumps(original))
+        else:
+            assert by_name(operate(pickled, operation)) == by_name(told[0])
+        assert pickled.snapshot() == original.snapshot()
+
+
+@settings(max_examples=25)
+@given(ruled_sheets, scripts, st.sampled_from([0.15, 1e200]))
+def test_a_huge_update_ends_whatever_waits(sheet, script, buffer):
+    (player,) = Game(replace(sheet, buffer=buffer), None, script).players
+    assert len(player.update(1e300)) <= 10_000
 
 
 def spelled_out(sheet, name):

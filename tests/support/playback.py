@@ -5,6 +5,9 @@ from dataclasses import replace
 from hypothesis import strategies as st
 
 from flipsheet import Animation, Mark, Step
+from flipsheet.model.animation import Facing
+from flipsheet.model.facings import FACINGS, starting_facing
+from flipsheet.model.live import LiveSheet
 
 from support.sheets import FRAMES, TICKS_PER_MS, sheet_of
 
@@ -22,24 +25,58 @@ _steps = st.builds(
 )
 
 
+names = st.sampled_from(NAMES)
+_some_names = st.sampled_from([(), *((name,) for name in NAMES), NAMES])
+_ruled_steps = st.builds(
+    lambda step, on, cancel: replace(step, on=on, cancel=cancel),
+    _steps,
+    st.sampled_from([{}, {}, {}, {"a": "b"}, {"b": False}, {"c": False, "a": "a"}]),
+    st.sampled_from([(), (), (), ("a",), ("b", "c"), True]),
+)
+_rules = st.fixed_dictionaries(
+    {
+        "priority": st.sampled_from([0, 0, 1]),
+        "final": st.sampled_from([False] * 7 + [True]),
+        "after": st.none() | _some_names,
+        "before": st.none() | _some_names,
+        "turn": st.sampled_from([False, True, *NAMES]),
+    }
+)
+_drawn = st.sampled_from([(), (), None, ("left",), ("up", "left", "down"), ("down-right", "up")])
+
+
 @st.composite
-def _animations(draw, name):
-    cycle = draw(st.lists(_steps, min_size=1, max_size=3))
+def _runs(draw, steps):
+    cycle = draw(st.lists(steps, min_size=1, max_size=3))
     if not any(step.ticks for step in cycle):
         cycle[0] = replace(cycle[0], ticks=10 * TICKS_PER_MS)
+    intro, outro = (tuple(draw(st.lists(steps, max_size=2))) for _ in range(2))
+    return Facing(intro, tuple(cycle), outro)
+
+
+@st.composite
+def _animations(draw, name, has_rules):
+    runs = _runs(_ruled_steps if has_rules else _steps)
+    drawn = draw(_drawn)
+    facings = None if drawn is None else {facing: draw(runs) for facing in drawn}
+    own = facings[starting_facing(facings)] if facings else draw(runs)
     return Animation(
         name,
-        tuple(cycle),
-        intro=tuple(draw(st.lists(_steps, max_size=2))),
-        outro=tuple(draw(st.lists(_steps, max_size=2))),
+        **own._asdict(),
         repeat=draw(st.sampled_from([1, None, 2, 3])),
         next=draw(st.sampled_from([None, None, *NAMES])),
         restore=draw(st.sampled_from([False, False, True])),
+        facings=facings,
+        **(draw(_rules) if has_rules else {}),
     )
 
 
-sheets = st.tuples(*map(_animations, NAMES)).map(lambda animations: sheet_of(*animations))
-names = st.sampled_from(NAMES)
+def _sheets(has_rules):
+    animations = st.tuples(*(_animations(name, has_rules) for name in NAMES))
+    return animations.map(lambda each: sheet_of(*each))
+
+
+sheets, ruled_sheets = _sheets(has_rules=False), _sheets(has_rules=True)
 milliseconds = st.sampled_from([0, 5, 10, 15, 20, 30, 45, 100, 1000])
 play_options = st.fixed_dictionaries(
     {},
@@ -61,11 +98,28 @@ operations = st.one_of(
     st.tuples(st.just("next"), st.none() | names),
     st.tuples(st.just("speed"), st.sampled_from([1, 0, 0.5, 1.37, 3])),
     st.tuples(st.just("paused"), st.booleans()),
+    st.tuples(st.just("face"), st.sampled_from(FACINGS)),
 )
+_rule_operations = st.tuples(st.just("prefer"), names) | st.tuples(
+    st.just("trigger"), st.tuples(names, st.sampled_from([False, False, True]))
+)
+ruled_operations = st.booleans().flatmap(lambda ruled: _rule_operations if ruled else operations)
+
+
+class Edited(LiveSheet):
+    """Reloads as a Library does, but sheets that were built in code."""
+
+    def replace(self, *animations):
+        return self._publish(
+            sheet_of(*{**self.animations, **{a.name: a for a in animations}}.values())
+        )
+
+    def remove(self, name):
+        return self._publish(sheet_of(*(a for a in self.animations.values() if a.name != name)))
 
 
 def operate(player, operation):
-    """Apply one of `operations`, and return the events."""
+    """Apply one of `operations`, and return what it told."""
     kind, value = operation
     if kind == "update":
         return list(player.update(value / 1000))
@@ -73,6 +127,10 @@ def operate(player, operation):
         player.play(value[0], **value[1])
     elif kind == "seek":
         player.seek(value / 1000)
+    elif kind == "trigger":
+        return [player.trigger(*value)]
+    elif kind in ("face", "prefer"):
+        getattr(player, kind)(value)
     elif kind == "finish":
         player.finish()
     else:
@@ -81,4 +139,5 @@ def operate(player, operation):
 
 
 def state(player):
-    return player.animation, player.frame, player.step, player.finished, player.time, player.next
+    shown = player.animation, player.frame, player.step, player.facing
+    return *shown, player.finished, player.time, player.next

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from copy import copy, deepcopy
+from typing import Any, Self
 
 from flipsheet.model.animation import Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
@@ -11,9 +12,11 @@ from flipsheet.model.live import AnySheet, LiveSheet, present, subscribe
 from flipsheet.model.sheet import Sheet, require_animation
 from flipsheet.model.time import TICKS_PER_SECOND, checked_amount, to_seconds, to_ticks
 from flipsheet.playback.chance import seed_or_random
-from flipsheet.playback.playhead import Playhead, Trail
+from flipsheet.playback.playhead import Trail
+from flipsheet.playback.rules import RuledPlayhead, Trigger
 from flipsheet.playback.snapshot import carry_over, describe, rebuild
 from flipsheet.playback.track import Event, Track, track_of
+from flipsheet.playback.turning import heading_named, heading_towards
 from flipsheet.playback.viewers import Viewer, Viewers, with_viewer
 
 
@@ -27,6 +30,7 @@ class Player:
         "__weakref__",
         "_head",
         "_index",
+        "_is_free",
         "_left",
         "_moves",
         "_passes",
@@ -40,7 +44,7 @@ class Player:
         "step",
     )
 
-    _head: Playhead
+    _head: RuledPlayhead
     _trail: Trail | None
     _left: float
     _index: int
@@ -58,11 +62,35 @@ class Player:
         self._viewers: Viewers | None = None
         self._speed = 1.0
         self._paused = False
-        self._adopt(Playhead(present(sheet), self._track(animation), seed_or_random(seed)))
+        self._adopt(RuledPlayhead(present(sheet), self._track(animation), seed_or_random(seed)))
         subscribe(self, sheet)
 
     def __repr__(self) -> str:
         return f"<Player: {self.animation!r} at {self.time:.3f} s, frame {self.frame.name!r}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """A pickle has the sheet as it stands now, and no sprites."""
+        head = copy(self._playhead())
+        return head, self._trail, self._speed, self._paused, getattr(self, "__dict__", {})
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        head, trail, self._speed, self._paused, of_subclass = state
+        self._sheet, self._viewers = head.sheet, None
+        self._adopt(head, trail)
+        getattr(self, "__dict__", {}).update(of_subclass)
+
+    def __copy__(self) -> Self:
+        """A twin that shares the sheet, or follows the same Library."""
+        twin = object.__new__(type(self))
+        twin.__setstate__(self.__getstate__())
+        twin._sheet = self._sheet
+        subscribe(twin, self._sheet)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = copy(self)
+        getattr(twin, "__dict__", {}).update(deepcopy(getattr(self, "__dict__", {}), memo))
+        return twin
 
     def update(self, seconds: float) -> Sequence[Event]:
         """Move on by `seconds`, and return what happened in order."""
@@ -95,8 +123,8 @@ class Player:
         if self._paused or self._head.finished:
             self._trail = None
             return ()
-        head = self._playhead()
-        trail = head.advance(to_ticks(seconds, self._speed))
+        head, trail = self._playhead(), Trail()
+        head.advance(to_ticks(seconds, self._speed), trail)
         self._adopt(head, trail if trail.spans else None)
         return tuple(trail.events)
 
@@ -110,7 +138,10 @@ class Player:
         keep_phase: bool = False,
         interrupt: bool = True,
     ) -> None:
-        """Switch to an animation. Safe to call in every tick: the current one plays on.
+        """Switch to an animation, whatever the rules say. If it is the current one, it plays on.
+
+        One with a successor is no longer current once it ends, so `play` in every tick would start
+        it again and again. For that, use `prefer`.
 
         loop: True repeats the cycle for ever, False plays it once, None does as the file says.
         reverse: play backwards.
@@ -120,14 +151,40 @@ class Player:
         """
         current = self._head.track
         if name == current.name and not restart:
-            if loop is current.loop and reverse is current.reverse:
+            if loop is current.loop and reverse is current.reverse and self._is_free:
                 return
-            track = track_of(self._head.sheet, current.animation, loop, reverse)
+            head = self._playhead()
+            track = track_of(head.sheet, head.track.animation, loop, reverse)
         else:
+            head = self._playhead()
             track = self._track(name, loop, reverse)
-        head = self._playhead()
         head.play(track, restart=restart, keep_phase=keep_phase, interrupt=interrupt)
         self._adopt(head, self._trail if head.track is current and not restart else None)
+
+    def prefer(self, name: str) -> None:
+        """Say what plays whenever no action does. The same name again changes nothing."""
+        if name != self._head.preferred:
+            head = self._playhead()
+            head.prefer(name)
+            self._adopt(head, self._trail if head.unsent is None else None)
+
+    def trigger(self, name: str, loop: bool = False) -> bool:
+        """Ask for an action, and return whether it began now. If not, it waits for a moment.
+
+        An endless animation plays one pass; with `loop`, the action repeats until `finish`.
+        """
+        head = self._playhead()
+        began = head.trigger(Trigger(name, bool(loop)))
+        self._adopt(head, None if began else self._trail)
+        return began
+
+    def face(self, dx: float | str, dy: float = 0) -> None:
+        """Turn towards a direction, with y running down, or a facing's name. (0, 0) is ignored."""
+        heading = heading_named(dx) if isinstance(dx, str) else heading_towards(dx, dy)
+        if heading is not None and heading != self._head.heading:
+            head = self._playhead()
+            head.face(heading)
+            self._adopt(head, self._trail if head.unsent is None else None)
 
     def seek(self, seconds: float) -> None:
         """Jump to a time from the start of the current animation. Sends no events."""
@@ -137,14 +194,19 @@ class Player:
 
     def finish(self) -> None:
         """Let the present pass of the cycle be the last; the outro and the successor follow."""
-        if not self._head.finished:
-            self._head.finishing = True
-            self._adopt(self._playhead(), self._trail)
+        head = self._playhead()
+        head.finish()
+        self._adopt(head, self._trail)
 
     @property
     def animation(self) -> str:
         """The name of the current animation."""
         return self._head.track.name
+
+    @property
+    def facing(self) -> str:
+        """The facing that shows. An animation that is the same in all leaves it as it was."""
+        return self._head.facing_shown
 
     @property
     def finished(self) -> bool:
@@ -154,7 +216,7 @@ class Player:
     @property
     def time(self) -> float:
         """Seconds into the current animation."""
-        return to_seconds(self._playhead().ticks)
+        return to_seconds(self._place().ticks)
 
     @property
     def speed(self) -> float:
@@ -201,31 +263,42 @@ class Player:
         self._adopt(head)
 
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
-        head, warnings = carry_over(self._playhead(), sheet)
-        self._adopt(head)
+        head, warnings = carry_over(self._place(), sheet)
+        if head is not self._head:
+            self._adopt(head)
         return warnings
 
     def _track(self, name: str | None, loop: bool | None = None, reverse: bool = False) -> Track:
         sheet = present(self._sheet)
         return track_of(sheet, require_animation(sheet, name), loop, reverse)
 
-    def _playhead(self) -> Playhead:
-        """The playhead, brought up to date with the short cuts. After changing it, `_adopt` it."""
+    def _place(self) -> RuledPlayhead:
+        """The playhead, brought up to date with the short cuts that `update` took."""
         head = self._head
         head.left, head.index, head.passes = self._left, self._index, self._passes
         return head
 
-    def _adopt(self, head: Playhead, trail: Trail | None = None) -> None:
+    def _playhead(self) -> RuledPlayhead:
+        """The same, and ready to look up names. After changing it, `_adopt` it."""
+        # A Library does not tell its followers of what is only added to it.
+        known = self._head.sheet
+        if self._sheet is not known and (sheet := present(self._sheet)) is not known:
+            self._follow(sheet)
+        return self._place()
+
+    def _adopt(self, head: RuledPlayhead, trail: Trail | None = None) -> None:
         """Show what `head` says, and decide whether the next update may take a short cut."""
         self._head, self._trail = head, trail
         self._left, self._index, self._passes = head.left, head.index, head.passes
         self._moves = head.track.moves
         self.step = head.step()
         self.frame = self.step.frame
-        plain = not (
-            trail or self._paused or head.finished or head.finishing or head.unsent is not None
+        self._is_free = head.is_free
+        is_special = trail or self._paused or head.finished or head.finishing
+        is_special = (
+            is_special or head.unsent is not None or (not self._is_free and head.may_be_cut)
         )
-        self._rate = self._speed * TICKS_PER_SECOND if plain else math.nan
+        self._rate = math.nan if is_special else self._speed * TICKS_PER_SECOND
         for each in self._viewers or ():
             if (viewer := each()) is not None:
                 viewer._show_step()
@@ -248,4 +321,6 @@ def use_sheet(player: Player, sheet: AnySheet) -> list[Diagnostic]:
         player._sheet._followers.discard(player)
     player._sheet = sheet
     subscribe(player, sheet)
-    return player._follow(present(sheet))
+    warnings = player._follow(present(sheet))
+    player._adopt(player._place())
+    return warnings

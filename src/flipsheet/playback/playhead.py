@@ -1,19 +1,20 @@
-"""The playback rules, in whole ticks. Player and Crowd are faster ways to follow them."""
+"""How time moves through tracks, in whole ticks. Player and Crowd do the same, but faster."""
 
 from bisect import bisect_right
-from dataclasses import replace
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.sheet import Sheet
 from flipsheet.playback.chance import MASK, pick
-from flipsheet.playback.track import Event, Track, successor_of, track_of
+from flipsheet.playback.track import Event, Track, faced, successor_of, track_of, with_choice
+from flipsheet.playback.turning import own_facing
 
 MOST_EVENTS = 10_000
 
 
 class Shown(NamedTuple):
-    """What is on screen: an index into `animation.steps`, and one into that step's choices."""
+    """What is on screen: the index of a step in the file's order, and of one of its choices."""
 
     animation: Animation
     index: int  # type: ignore[assignment]
@@ -48,8 +49,10 @@ class Playhead:
 
     __slots__ = (
         "before",
+        "facing",
         "finished",
         "finishing",
+        "heading",
         "index",
         "left",
         "next",
@@ -67,6 +70,8 @@ class Playhead:
         self.next: Track | None = None
         self.before: Shown | None = None  # What showed before this track began.
         self.steps_before = 0  # How many steps earlier tracks showed, for random picks.
+        self.heading: int | None = None  # Where it was last told to face; see turning.py.
+        self.facing = "right"
         self.track = track
         self.index = 0
         self.left = 0.0  # Whole ticks to the step's end; Player counts down faster in a float.
@@ -74,7 +79,7 @@ class Playhead:
         self.finishing = False
         self.finished = False
         self.unsent: int | None = None  # The first step whose marks wait for an update.
-        self._rewind(track.first)
+        self.start(track)
 
     @property
     def ticks_into_step(self) -> int:
@@ -87,6 +92,19 @@ class Playhead:
         into_track = track.starts[self.index] - track.starts[track.first] + self.ticks_into_step
         return max(0, into_track + self._extra_passes() * track.cycle_ticks)
 
+    @property
+    def facing_shown(self) -> str:
+        """Before any animation has had a facing, it is the one that the sheet starts with."""
+        if self.heading is None and not self.track.facings:
+            drawn = (each for each in self.sheet.animations.values() if each.facings)
+            return own_facing(next(drawn, self.track.animation))
+        return self.facing
+
+    def start(self, track: Track) -> None:
+        """Go to the beginning of a track, in the facing for the heading."""
+        self.track, self.heading, self.facing = faced(self.sheet, track, self.heading, self.facing)
+        self._rewind(self.track.first)
+
     def shown(self) -> Shown:
         track = self.track
         if self.finished and track.animation.restore and self.before:
@@ -97,7 +115,10 @@ class Playhead:
 
     def step(self) -> Step:
         step = self.track.steps[self.index]
-        return step_shown(self.shown()) if self.finished or step.choices else step
+        if not (self.finished or step.choices):
+            return step
+        animation, index, choice = self.shown()
+        return track_of(self.sheet, animation, facing=self.facing).step_at(index, choice)
 
     def play(self, track: Track, *, restart: bool, keep_phase: bool, interrupt: bool) -> None:
         same_name = track.name == self.track.name
@@ -121,31 +142,102 @@ class Playhead:
     def seek(self, ticks: int) -> None:
         if ticks or self.unsent != self.track.first:
             self._rewind(self.track.first)
-            self.advance(ticks)
+            self.advance(ticks, Trail())
 
-    def advance(self, ticks: int) -> Trail:
-        trail = Trail()
-        visits: dict[Track, tuple[int, int, int]] = {}
+    def finish(self) -> None:
+        self.finishing |= not self.finished
+
+    def turn(self) -> None:
+        """Show the facing that is nearest to the heading, at the same step and time into it."""
+        old = self.track
+        track, self.heading, self.facing = faced(self.sheet, old, self.heading, self.facing)
+        if track is not old:
+            index = old.file_index(self.index)
+            if self.finished and self.index == len(old.steps) - 1:  # Facings may differ in length.
+                index = track.file_index(len(track.steps) - 1)
+            unsent = None if self.unsent is None else self.index - self.unsent
+            self.put(track, index, self.ticks_into_step, unsent)
+
+    def put(self, track: Track, file_index: int, ticks_into_step: int, unsent: int | None) -> None:
+        """Take a place, clamped to the track. `unsent` counts back from the step."""
+        self.track, self.index = track, track.index_of(file_index)
+        if track.repeat is None and not self.finishing:  # Only `finish` leaves an endless cycle.
+            self.index = min(self.index, track.cycle_end - 1)
+        self.unsent = None if unsent is None else max(0, self.index - unsent)
+        ticks = track.steps[self.index].ticks
+        left = ticks - ticks_into_step if ticks_into_step <= ticks else min(1, ticks)
+        self.left = 0.0 if self.finished else float(left)
+
+    def advance(self, ticks: int, trail: Trail) -> None:
+        visits: dict[Hashable, tuple[int, int, int]] = {}
         while not self.finished:
             if self.unsent is not None:
                 trail.enter(self.track, self.unsent, self.index + 1)
                 self.unsent = None
+            if self._cut_in():
+                continue
+            if (until_cut := self._ticks_until_cut()) is not None and until_cut <= ticks:
+                self._run(until_cut, trail)
+                ticks -= until_cut
+                continue
             spare = self._run(ticks, trail)
             if spare is None:
                 break
             ticks = spare
             trail.events.append(self.track.finished(self.index))
-            successor, self.next = self.next or successor_of(self.sheet, self.track), None
-            if successor is None:
-                self.finished = True
-                break
-            self._begin(successor)
-            if successor in visits:
-                ticks = self._skip_laps(ticks, len(trail.events), *visits[successor])
+            self._go_on()
+            if (state := self._lap_state()) in visits and not self.finished:
+                ticks = self._skip_laps(ticks, len(trail.events), *visits[state])
                 visits.clear()
-            visits[successor] = (ticks, len(trail.events), self.steps_before)
+            visits[state] = (ticks, len(trail.events), self.steps_before)
         del trail.events[:-MOST_EVENTS]
-        return trail
+
+    # The next four are where rules.py has its say.
+
+    def _cut_in(self) -> bool:
+        """Begin another track if one may cut in at the present step."""
+        return False
+
+    def _ticks_until_cut(self) -> int | None:
+        """Until a step of this track begins at which another may cut in."""
+        return None
+
+    def _go_on(self) -> None:
+        """The track has ended: begin the one that follows, if any."""
+        successor, self.next = self.next or successor_of(self.sheet, self.track), None
+        if successor is None:
+            self.finished = True
+        else:
+            self._begin(successor)
+
+    def _lap_state(self) -> Hashable:
+        """All that decides what plays from the start of this track on."""
+        return self.track, self.heading, self.facing
+
+    def _ticks_until(self, is_wanted: Callable[[Step], bool]) -> int | None:
+        """Until a wanted step of this track next shows; None if none will."""
+        track, start = self.track, self.index + 1
+        passes = 0 if self.finishing else track.repeat
+        if self.index >= track.cycle_end:
+            passes = 0
+        elif self.index >= track.cycle_start and passes:
+            passes = max(0, passes - self.passes - 1)
+        ahead = (
+            (start, track.cycle_start if self.index < track.cycle_start else track.cycle_end, 1),
+            (track.cycle_start, track.cycle_end, passes),
+            (max(start, track.cycle_end), len(track.steps), 1),
+        )
+        ticks = int(self.left)
+        for first, end, times in ahead:
+            if times == 0 or first >= end:
+                continue
+            for index in range(first, end):
+                if track.steps[index].ticks and is_wanted(track.steps[index]):
+                    return ticks + track.starts[index] - track.starts[first]
+            if times is None:
+                break
+            ticks += times * (track.starts[end] - track.starts[first])
+        return None
 
     def _skip_laps(
         self, ticks: int, events: int, ticks_then: int, events_then: int, steps_then: int
@@ -213,9 +305,11 @@ class Playhead:
 
     def _begin(self, track: Track) -> None:
         self.before = self.shown()
+        if self.before.animation.facings:  # It is kept as a step of its own facing.
+            last = len(self.before.animation.steps) - 1
+            self.before = self.before._replace(index=min(self.before.index, last))
         self.steps_before = (self._step_count() + 1) & MASK
-        self.track = track
-        self._rewind(track.first)
+        self.start(track)
 
     def _switch(self, track: Track, keep_phase: bool) -> None:
         old, had_unsent = self.track, self.unsent is not None
@@ -223,6 +317,7 @@ class Playhead:
         phase = old.starts[self.index] + self.ticks_into_step - old.starts[old.cycle_start]
         self._begin(track)
         if keep_phase and in_cycle:
+            track = self.track
             self._place(
                 track.starts[track.cycle_start] + phase * track.cycle_ticks // old.cycle_ticks
             )
@@ -233,13 +328,14 @@ class Playhead:
         if (loop, reverse) == (old.loop, old.reverse):
             return
         at_start = not self.ticks and not self.finished
-        track = self.track = track_of(self.sheet, old.animation, loop, reverse)
+        track = self.track = track_of(self.sheet, old.animation, loop, reverse, old.facing)
         if at_start and (reverse, track.first) != (old.reverse, old.first):
             self._rewind(track.first)
         elif reverse != old.reverse:
             self._turn_round(old)
         elif track.repeat != old.repeat:
-            self.finishing = self._is_past_endless_cycle()
+            # A finished one is marked as cut short, or a restore would give it the passes it lacks.
+            self.finishing = self.finished or self._is_past_endless_cycle()
             if self.finished and track.repeat is None:
                 self._rewind(track.cycle_start)
 
@@ -274,16 +370,6 @@ class Playhead:
         return (self.steps_before + self.index + extra_steps) & MASK
 
 
-def step_shown(shown: Shown, animation: Animation | None = None) -> Step:
-    """The step on screen; or its counterpart in another `animation`, whose last one stands in."""
-    animation = animation or shown.animation
-    index = shown.index
-    for steps in (animation.intro, animation.cycle, animation.outro):
-        if steps:
-            step = steps[min(index, len(steps) - 1)]
-            if index < len(steps):
-                break
-            index -= len(steps)
-    if step.choices:
-        return replace(step, frame=step.choices[shown.choice % len(step.choices)])
-    return step
+def step_shown(shown: Shown) -> Step:
+    """In the animation's own facing."""
+    return with_choice(shown.animation.steps[shown.index], shown.choice)

@@ -8,15 +8,18 @@ from typing import Any
 
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
+from flipsheet.model.facings import FACINGS
 from flipsheet.model.sheet import Sheet, find_animation, require_animation
 from flipsheet.playback.chance import MASK
-from flipsheet.playback.playhead import Playhead, Shown
-from flipsheet.playback.track import Track, successor_of, track_of
+from flipsheet.playback.playhead import Shown
+from flipsheet.playback.rules import RuledPlayhead, Trigger
+from flipsheet.playback.track import Track, faced, successor_of, track_of
+from flipsheet.playback.turning import HEADINGS, heading_named
 
 VERSION = 1
 
 
-def describe(head: Playhead) -> dict[str, Any]:
+def describe(head: RuledPlayhead) -> dict[str, Any]:
     before = head.before
     return {
         "version": VERSION,
@@ -32,10 +35,11 @@ def describe(head: Playhead) -> dict[str, Any]:
         and {**_name(head.sheet, before.animation), "step": before.index, "choice": before.choice},
         "seed": head.seed,
         "steps_before": head.steps_before,
+        **_describe_rules(head),
     }
 
 
-def rebuild(sheet: Sheet, state: Mapping[str, Any]) -> Playhead:
+def rebuild(sheet: Sheet, state: Mapping[str, Any]) -> RuledPlayhead:
     """Raises FlipsheetError if `state` is no snapshot, or its animation is not in `sheet`."""
     version = state.get("version") if isinstance(state, Mapping) else None
     if version != VERSION:
@@ -49,57 +53,107 @@ def rebuild(sheet: Sheet, state: Mapping[str, Any]) -> Playhead:
         raise FlipsheetError(f"the snapshot is damaged ({type(error).__name__}: {error})") from None
 
 
-def carry_over(head: Playhead, sheet: Sheet) -> tuple[Playhead, list[Diagnostic]]:
+def carry_over(head: RuledPlayhead, sheet: Sheet) -> tuple[RuledPlayhead, list[Diagnostic]]:
     """The same place in a reloaded sheet, and a warning if there is none."""
+    if _is_untouched(head, sheet):
+        head.sheet = sheet
+        return head, []
     state = describe(head)
     if _find(sheet, state):
         return _rebuild(sheet, state), []
-    warnings = [gone(head.track, sheet)]
     if sheet.initial is None:
-        return head, warnings
-    return Playhead(sheet, track_of(sheet, require_animation(sheet, None)), head.seed), warnings
+        return head, [gone(head.track, None)]
+    new = RuledPlayhead(sheet, track_of(sheet, require_animation(sheet, None)), head.seed)
+    _rebuild_rules(new, state)
+    track = new.destination or track_of(sheet, require_animation(sheet, new.preferred))
+    new.action, new.destination, new.after_final = None, None, False
+    new.start(track)
+    return new, [gone(head.track, track.name)]
 
 
-def same_track(track: Track, old: Sheet, new: Sheet) -> Track | None:
-    """What a track of the `old` sheet has become in the `new` one."""
-    animation = _find(new, _name(old, track.animation))
-    return track_of(new, animation, track.loop, track.reverse) if animation else None
+def same_animation(animation: Animation, old: Sheet, new: Sheet) -> Animation | None:
+    """What an animation of the `old` sheet has become in the `new` one."""
+    if old.animations.get(animation.name) is animation:
+        return new.animations.get(animation.name)
+    return find_animation(new, animation.name, animation.source)
 
 
-def gone(track: Track, sheet: Sheet) -> Diagnostic:
-    instead = f"playing {quoted(sheet.initial)} instead" if sheet.animations else "it plays on"
-    message = f"animation {quoted(track.name)} is gone; {instead}"
-    return Diagnostic(message, animation=track.name)
+def gone(track: Track, instead: str | None) -> Diagnostic:
+    outcome = "it plays on" if instead is None else f"playing {quoted(instead)} instead"
+    return Diagnostic(f"animation {quoted(track.name)} is gone; {outcome}", animation=track.name)
 
 
-def _rebuild(sheet: Sheet, state: Mapping[str, Any]) -> Playhead:
+def _is_untouched(head: RuledPlayhead, sheet: Sheet) -> bool:
+    """Whether all that the playhead refers to is the same in `sheet`, as after most reloads."""
+    for held in (head.track, head.before, head.next, head.destination):
+        if held and same_animation(held.animation, head.sheet, sheet) is not held.animation:
+            return False
+    if head.preferred is not None and head.preferred not in sheet.animations:
+        return False
+    if head.waiting and head.waiting.name not in sheet.animations:
+        return False
+    return not (head.finished and successor_of(sheet, head.track))
+
+
+def _rebuild(sheet: Sheet, state: Mapping[str, Any]) -> RuledPlayhead:
     animation = _find(sheet, state) or require_animation(sheet, str(state["animation"]))
-    track = _track(sheet, animation, state)
-    head = Playhead(sheet, track, _count(state["seed"]) & MASK)
+    head = RuledPlayhead(sheet, _track(sheet, animation, state), _count(state["seed"]) & MASK)
     head.steps_before = _count(state["steps_before"]) & MASK
     head.passes = _count(state["passes"])
-    head.finishing = bool(state["finishing"])
-    head.index = track.file_index(min(_count(state["step"]), len(track.steps) - 1))
-    if track.repeat is None and not head.finishing:  # Only `finish` leads out of an endless cycle.
-        head.index = min(head.index, track.cycle_end - 1)
-    unsent = state["unsent"]
-    head.unsent = None if unsent is None else max(0, head.index - _count(unsent))
-    if (queued := state["next"]) and (animation_next := _find(sheet, queued)):
-        head.next = _track(sheet, animation_next, queued)
+    head.finishing, head.finished = bool(state["finishing"]), bool(state["finished"])
+    head.next = _find_track(sheet, state["next"])
     if (before := state["before"]) and (animation_before := _find(sheet, before)):
         index = min(_count(before["step"]), len(animation_before.steps) - 1)
         head.before = Shown(animation_before, index, _count(before["choice"]))
+    _rebuild_rules(head, state)
 
-    ticks = track.steps[head.index].ticks
-    if not state["finished"]:
-        head.left = float(max(min(1, ticks), ticks - _count(state["ticks_into_step"])))
-        return head
-    head.left = 0.0
-    # A finished animation that has gained steps, passes or a successor goes on from its end.
-    more_passes = track.repeat is None or head.passes + 1 < track.repeat
-    goes_on = head.index + 1 < len(track.steps) or (head.index < track.cycle_end and more_passes)
-    head.finished = not successor_of(sheet, track) and (head.finishing or not goes_on)
+    if head.holds_facing and head.heading is not None:
+        track, _, head.facing = faced(sheet, head.track, heading_named(head.facing), head.facing)
+    else:
+        track, head.heading, head.facing = faced(sheet, head.track, head.heading, head.facing)
+    unsent = None if state["unsent"] is None else _count(state["unsent"])
+    head.put(track, _count(state["step"]), _count(state["ticks_into_step"]), unsent)
+    if head.finished:
+        # A finished animation that has gained steps, passes or a successor goes on from its end.
+        more_passes = track.repeat is None or head.passes + 1 < track.repeat
+        more = head.index + 1 < len(track.steps) or (head.index < track.cycle_end and more_passes)
+        head.finished = not successor_of(sheet, track) and (head.finishing or not more)
+    head.recover()
     return head
+
+
+def _describe_rules(head: RuledPlayhead) -> dict[str, Any]:
+    """Only what is in use, so that a missing key means the default, as in the first snapshots."""
+    rules = {
+        "heading": head.heading,
+        "facing": None if head.heading is None else head.facing,
+        "preferred": head.preferred,
+        "action": head.action,
+        "destination": head.destination and _describe_track(head.sheet, head.destination),
+        "waiting": head.waiting and {**head.waiting._asdict(), "ticks": head.patience},
+        "after_final": head.after_final or None,
+    }
+    return {key: value for key, value in rules.items() if value is not None}
+
+
+def _rebuild_rules(head: RuledPlayhead, state: Mapping[str, Any]) -> None:
+    """What names an animation that is gone is dropped."""
+    sheet = head.sheet
+    head.heading, head.facing = None, "right"
+    if "heading" in state:
+        head.heading, head.facing = _count(state["heading"]) % HEADINGS, state["facing"]
+        if head.facing not in FACINGS:
+            raise ValueError(f"{head.facing!r} is no facing")
+    if state.get("preferred") in sheet.animations:
+        head.preferred = state["preferred"]
+    head.action = str(state["action"]) if "action" in state else None
+    head.destination = _find_track(sheet, state.get("destination"))
+    if "destination" in state and head.destination is None:
+        head.destination = track_of(sheet, require_animation(sheet, head.preferred))
+    if (waiting := state.get("waiting")) and waiting["name"] in sheet.animations:
+        head.waiting = Trigger(waiting["name"], bool(waiting["loop"]))
+        head.patience = max(1, _count(waiting["ticks"]))
+    head.after_final = bool(state.get("after_final"))
 
 
 def _describe_track(sheet: Sheet, track: Track) -> dict[str, Any]:
@@ -131,6 +185,12 @@ def _find(sheet: Sheet, named: Mapping[str, Any]) -> Animation | None:
         return sheet.animations.get(named["animation"])
     source = next(iter(_sources_ending(sheet, named["source"])), None)
     return find_animation(sheet, named["animation"], source)
+
+
+def _find_track(sheet: Sheet, state: Mapping[str, Any] | None) -> Track | None:
+    if state and (animation := _find(sheet, state)):
+        return _track(sheet, animation, state)
+    return None
 
 
 def _track(sheet: Sheet, animation: Animation, state: Mapping[str, Any]) -> Track:

@@ -1,13 +1,21 @@
 """An animation laid out for playing: one flat run of steps, with its times and events."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.frozen import EMPTY
 from flipsheet.model.sheet import Sheet, find_animation
+from flipsheet.playback.turning import (
+    facings_of,
+    heading_named,
+    nearest_facing,
+    own_facing,
+    steps_facing,
+)
 
 
 class Event(NamedTuple):
@@ -40,17 +48,22 @@ class Move:
 
 
 class Track:
-    """An animation as `play` asked for it. Shared between players, and never changed."""
+    """An animation as `play` asked for it, in one facing. Shared, and never changed."""
 
-    def __init__(self, animation: Animation, loop: bool | None, reverse: bool) -> None:
+    def __init__(
+        self, animation: Animation, loop: bool | None, reverse: bool, facing: str | None
+    ) -> None:
         self.animation = animation
         self.name = animation.name
         self.loop = loop
         self.reverse = reverse
+        self.facing = facing or own_facing(animation)
+        self.facings = facings_of(animation)
         self.repeat = animation.repeat if loop is None else None if loop else 1
-        self.steps = animation.steps[::-1] if reverse else animation.steps
-        self.cycle_start = len(animation.outro if reverse else animation.intro)
-        self.cycle_end = self.cycle_start + len(animation.cycle)
+        drawn = steps_facing(animation, self.facing)
+        self.steps = drawn.steps[::-1] if reverse else drawn.steps
+        self.cycle_start = len(drawn.outro if reverse else drawn.intro)
+        self.cycle_end = self.cycle_start + len(drawn.cycle)
         self.first = self.cycle_start if reverse and self.repeat is None else 0
         # One entry more than there are steps, so that a slice's end can be looked up too.
         self.starts = [0, *accumulate(step.ticks for step in self.steps)]
@@ -63,6 +76,20 @@ class Track:
         )
         self.looped = Event("looped", "looped", self.name, self.steps[self.cycle_start])
         self.moves = [self._move(index) for index in range(len(self.steps))]
+        self.cancels = {
+            name for step in self.steps if step.cancel is not True for name in step.cancel
+        }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        facing = None if self.facing == own_facing(self.animation) else self.facing
+        return _shared_track, (self.animation, self.loop, self.reverse, facing)
+
+    def step_at(self, file_index: int, choice: int = 0) -> Step:
+        """A step as it shows. The last one stands in for any that the track lacks."""
+        return with_choice(self.steps[self.index_of(file_index)], choice)
+
+    def index_of(self, file_index: int) -> int:
+        return self.file_index(min(file_index, len(self.steps) - 1))
 
     def marks(self, start: int, end: int) -> tuple[Event, ...]:
         """The marks of steps `start` up to `end`."""
@@ -72,7 +99,7 @@ class Track:
         return Event("finished", "finished", self.name, self.steps[index])
 
     def file_index(self, index: int) -> int:
-        """Turn an index of `steps` into one of `animation.steps`, or the other way round."""
+        """Turn an index of `steps` into one in the file's order, or the other way round."""
         return len(self.steps) - 1 - index if self.reverse else index
 
     def _move(self, index: int) -> Move | None:
@@ -88,18 +115,59 @@ class Track:
         return Move(index, step, events, wraps)
 
 
-_tracks: WeakKeyDictionary[Sheet, dict[tuple[int, bool | None, bool], Track]] = WeakKeyDictionary()
+_Key = tuple[int, bool | None, bool, str | None]
+# A sheet keeps its tracks alive. The next sheet of a Library finds those of its unchanged
+# animations in `_living`, so a player that follows it keeps the very same track.
+_kept: WeakKeyDictionary[Sheet, dict[_Key, Track]] = WeakKeyDictionary()
+_living: WeakValueDictionary[_Key, Track] = WeakValueDictionary()
 
 
 def track_of(
-    sheet: Sheet, animation: Animation, loop: bool | None = None, reverse: bool = False
+    sheet: Sheet,
+    animation: Animation,
+    loop: bool | None = None,
+    reverse: bool = False,
+    facing: str | None = None,
 ) -> Track:
-    tracks = _tracks.setdefault(sheet, {})
+    """In the animation's own facing, or else in the nearest that it has to `facing`."""
+    tracks = _kept.setdefault(sheet, {})
     loop, reverse = None if loop is None else bool(loop), bool(reverse)
-    key = (id(animation), loop, reverse)
+    key = (id(animation), loop, reverse, facing)
     if key not in tracks:
-        tracks[key] = Track(animation, loop, reverse)
+        if facing is not None:
+            facing = nearest_facing(facings_of(animation), heading_named(facing), facing)
+        is_own = animation.facings is None or facing == own_facing(animation)
+        tracks[key] = _shared_track(animation, loop, reverse, None if is_own else facing)
     return tracks[key]
+
+
+def _shared_track(
+    animation: Animation, loop: bool | None, reverse: bool, facing: str | None
+) -> Track:
+    key = (id(animation), loop, reverse, facing)
+    return _living.get(key) or _living.setdefault(key, Track(animation, loop, reverse, facing))
+
+
+def faced(
+    sheet: Sheet, track: Track, heading: int | None, facing: str
+) -> tuple[Track, int | None, str]:
+    """The track as it shows for a heading, with the heading and the facing from then on.
+
+    Until `face` gives a heading, the first animation that has facings gives its own.
+    """
+    if heading is None:
+        if not track.animation.facings:
+            return track, None, facing
+        heading = heading_named(own_facing(track.animation))
+    facing = nearest_facing(track.facings, heading, facing)
+    if facing != track.facing:
+        track = track_of(sheet, track.animation, track.loop, track.reverse, facing)
+    return track, heading, facing
+
+
+def with_choice(step: Step, choice: int) -> Step:
+    """A random step, showing one of its frames."""
+    return replace(step, frame=step.choices[choice % len(step.choices)]) if step.choices else step
 
 
 def successor_of(sheet: Sheet, track: Track) -> Track | None:

@@ -1,29 +1,45 @@
-"""Which facing of an animation shows for a direction, and how the animation looks in it."""
+"""Which facing of an animation shows for a direction, and how the animation looks in it.
+
+A direction is kept as a heading: one of 32, clockwise from right. The even ones are the facings
+and the lines halfway between two, and each odd one stands for all that lies between its
+neighbours. That is enough to find the nearest of any facings, and it makes ties exact.
+"""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
 from flipsheet.model.animation import Animation, Facing, Step
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.model.facings import FACINGS, opposite, starting_facing
 
-# Degrees within which two facings count as equally near, so that a computed diagonal is a tie.
-_TIE = 1e-4
+HEADINGS = 32
+PER_FACING = HEADINGS // len(FACINGS)
+# How near a line counts as on it, so that the rounding in a game's diagonal cannot flicker.
+_SLACK = 1e-5
 
 
-def angle_of(facing: str) -> float:
-    """Degrees clockwise from right."""
+def heading_named(facing: str) -> int:
     if facing not in FACINGS:
         hint = did_you_mean(facing, FACINGS) or f"; there are {', '.join(FACINGS)}"
         raise FlipsheetError(f"no facing named {quoted(facing)}{hint}")
-    return 45.0 * FACINGS.index(facing)
+    return FACINGS.index(facing) * PER_FACING
 
 
-def angle_towards(dx: float, dy: float) -> float | None:
-    """Degrees clockwise from right, with y running down. None for (0, 0)."""
-    if math.isnan(dx) or math.isnan(dy):
+def heading_towards(dx: float, dy: float) -> int | None:
+    """With y running down. None for (0, 0)."""
+    if math.isnan(radians := math.atan2(dy, dx)):
         raise ValueError(f"({dx!r}, {dy!r}) is no direction")
-    return math.degrees(math.atan2(dy, dx)) % 360 if dx or dy else None
+    return heading_at(radians) if dx or dy else None
+
+
+def heading_at(radians: Any, floor: Callable[[Any], Any] = math.floor) -> Any:
+    """Takes a float, or an array with NumPy's `floor`."""
+    lines = radians * (HEADINGS / 2 / math.tau)
+    # The two floors differ only on a line, which therefore gets an even heading.
+    return (floor(lines - _SLACK) + floor(lines + _SLACK) + 1) % HEADINGS
 
 
 def facings_of(animation: Animation) -> tuple[str, ...]:
@@ -39,19 +55,18 @@ def own_facing(animation: Animation) -> str:
     return starting_facing(animation.facings or ())
 
 
-def nearest_facing(facings: tuple[str, ...], angle: float, present: str) -> str:
-    """The nearest of `facings`, or of all eight if there are none.
+@cache
+def nearest_facing(facings: tuple[str, ...], heading: int, present: str) -> str:
+    """A tie keeps the `present` facing, or else takes the more horizontal."""
 
-    A tie keeps the `present` facing, or else takes the more horizontal.
-    """
-    away = {facing: _between(angle_of(facing), angle) for facing in facings or FACINGS}
-    least = min(away.values())
-    nearest = [facing for facing in away if away[facing] <= least + _TIE]
-    if present in nearest:
-        return present
-    # Of left and right, which are equally horizontal, the one on the present facing's side.
-    now = angle_of(present)
-    return min(nearest, key=lambda f: (_slope(angle_of(f)), _between(angle_of(f), now)))
+    def distances(facing: str) -> tuple[int, ...]:
+        own = heading_named(facing)
+        slope = min(_between(own, 0), _between(own, HEADINGS // 2))
+        # Left and right are equally horizontal: the one on the present facing's side is taken.
+        side = _between(own, heading_named(present))
+        return _between(own, heading), facing != present, slope, side
+
+    return min(facings, key=distances, default=present)
 
 
 def in_facing(animation: Animation, facing: str) -> Animation:
@@ -59,10 +74,9 @@ def in_facing(animation: Animation, facing: str) -> Animation:
 
     Mirrored steps have `flip_x` toggled. The result has no facings of its own.
     """
-    angle = angle_of(facing)
+    facing = nearest_facing(facings_of(animation), heading_named(facing), facing)
     if animation.facings is None:
         return animation
-    facing = nearest_facing(facings_of(animation), angle, own_facing(animation))
     intro, cycle, outro = steps_facing(animation, facing)
     return replace(animation, intro=intro, cycle=cycle, outro=outro, facings=None)
 
@@ -81,9 +95,5 @@ def _mirrored(step: Step) -> Step:
     return replace(step, flip_x=not step.flip_x)
 
 
-def _between(angle: float, other: float) -> float:
-    return abs((angle - other + 180) % 360 - 180)
-
-
-def _slope(angle: float) -> float:
-    return min(_between(angle, 0), _between(angle, 180))
+def _between(heading: int, other: int) -> int:
+    return min((heading - other) % HEADINGS, (other - heading) % HEADINGS)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from flipsheet.model.time import TICKS_PER_SECOND, to_ticks
 from flipsheet.playback.chance import MASK
 from flipsheet.playback.crowd.events import Notes
-from flipsheet.playback.crowd.rules import Playheads
+from flipsheet.playback.crowd.playheads import Playheads
 from flipsheet.playback.crowd.tables import NONE, Ints
 from flipsheet.playback.playhead import MOST_EVENTS
 
@@ -81,7 +81,7 @@ def _make_plain_moves(heads: Playheads, block: slice, any_paused: bool, notes: N
     if any_paused:
         is_due &= ~members.paused[block]
     due = is_due.nonzero()[0]
-    # "wrap" only spares the bounds check.
+    # The indices are always in range; mode="wrap" skips NumPy's slower bounds check.
     was = node.take(due, mode="wrap")
     new_left = left.take(due, mode="wrap")
     new_left += tables.move_ticks.take(was, mode="wrap")
@@ -153,11 +153,14 @@ def _end(heads: Playheads, ids: Ints, spare: Ticks, notes: Notes) -> tuple[Ints,
     heads.begin(ids, successors)
     send_unsent(heads, ids, notes)
     heads.any_unsent = had_unsent
-    far = np.asarray(spare > tables.track["cycle_ticks"][successors], bool)
-    for number in np.unique(successors[far]).tolist():
-        if (lap := tables.lap(number)) and spare.max() >= lap.ticks:
+    far = np.flatnonzero(np.asarray(spare > heads.of_track("cycle_ticks", ids), bool))
+    tracks = tables.node["track"][members.node[ids[far]]]
+    states = np.stack([tracks, members.heading[ids[far]], members.facing[ids[far]]])
+    keys = (tracks * 64 + states[1]) * 8 + states[2]  # One number for each state.
+    for first in np.unique(keys, return_index=True)[1]:
+        if (lap := tables.lap(*states[:, first].tolist())) and spare.max() >= lap.ticks:
             # One lap is left to walk, since what showed before a track depends on it.
-            chosen = far & (successors == number)
+            chosen = far[keys == keys[first]]
             laps = np.maximum(0, spare[chosen] // lap.ticks - 1)
             spare[chosen] -= laps * lap.ticks
             members.steps_before[ids[chosen]] += (_countable(laps) * lap.steps & MASK).astype(

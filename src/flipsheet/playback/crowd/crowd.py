@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from copy import copy, deepcopy
 from typing import Any, Self, overload
 
 import numpy as np
@@ -17,11 +18,12 @@ from flipsheet.model.time import checked_amount, to_seconds
 from flipsheet.playback.chance import seed_or_random
 from flipsheet.playback.crowd import advancing
 from flipsheet.playback.crowd.events import CrowdEvents, Notes
+from flipsheet.playback.crowd.playheads import Playheads
 from flipsheet.playback.crowd.reloading import carry_over
-from flipsheet.playback.crowd.rules import Playheads
 from flipsheet.playback.crowd.tables import NONE, Ints, Tables
 from flipsheet.playback.playhead import Playhead
 from flipsheet.playback.track import Track, track_of
+from flipsheet.playback.turning import heading_at, heading_named
 
 
 class _Array:
@@ -44,7 +46,7 @@ class _Array:
 
 
 class Crowd:
-    """Many players in NumPy arrays, under Player's rules. It pays from about a hundred members.
+    """Many players in NumPy arrays, with facings but no rules. It pays from about a hundred.
 
     The arrays below are indexed by id, and a game writes them in place. `spawn` may replace them,
     so look them up again afterwards. Wherever `ids` are asked for, a boolean mask will do.
@@ -74,6 +76,26 @@ class Crowd:
     def __repr__(self) -> str:
         return f"<Crowd of {len(self)}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle has the sheet as it stands now."""
+        self._catch_up()
+        heads = copy(self._heads)
+        heads.tables, heads.members = copy(heads.tables), copy(heads.members)
+        return {**vars(self), "_heads": heads, "_sheet": heads.tables.sheet}
+
+    def __copy__(self) -> Self:
+        """A twin that shares the sheet, or follows the same Library."""
+        twin = object.__new__(type(self))
+        vars(twin).update(self.__getstate__(), _sheet=self._sheet)
+        subscribe(twin, self._sheet)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = copy(self)
+        of_subclass = {k: v for k, v in vars(self).items() if k not in ("_heads", "_sheet")}
+        vars(twin).update(deepcopy(of_subclass, memo))
+        return twin
+
     def __len__(self) -> int:
         return self._heads.members.count
 
@@ -96,8 +118,8 @@ class Crowd:
 
     def playing(self, name: str) -> NDArray[np.bool_]:
         """A mask of the members whose current animation has this name."""
-        tables = self._heads.tables
-        wanted = tables.track["name"][tables.number(self._track(name))]
+        number, tables = self._number(name), self._heads.tables
+        wanted = tables.track["name"][number]
         of_node: NDArray[np.bool_] = tables.track["name"][tables.node["track"]] == wanted
         return of_node[self._heads.members.node]
 
@@ -105,9 +127,10 @@ class Crowd:
         """Add members, and return their ids. An id is handed out again once it is removed."""
         if operator.index(count) < 0:
             raise ValueError(f"count must not be negative, not {count}")
-        track = self._heads.tables.number(self._track(animation))
+        track = self._number(animation)
         members, look = self._heads.members, present(self._sheet).look
         ids = members.claim(count)
+        members.heading[ids], members.facing[ids] = NONE, 0
         self._heads.start(ids, track)
         members.speed[ids] = 1
         members.paused[ids] = members.flip_x[ids] = members.flip_y[ids] = False
@@ -148,8 +171,21 @@ class Crowd:
 
     def queue(self, ids: ArrayLike, name: str | None) -> None:
         """As setting `Player.next`."""
-        track = NONE if name is None else self._heads.tables.number(self._track(name))
+        track = NONE if name is None else self._number(name)
         self._heads.queue(self._distinct(ids), track)
+
+    def face(self, ids: ArrayLike, dx: ArrayLike, dy: ArrayLike = 0) -> None:
+        """As `Player.face`: to a facing's name, one direction, or a direction for each member."""
+        chosen = self._select(ids)
+        if isinstance(dx, str):
+            headings = np.full(len(chosen), heading_named(dx))
+        else:
+            x, y = (np.broadcast_to(np.asarray(v, np.float64), chosen.shape) for v in (dx, dy))
+            radians, moves = np.arctan2(y, x), (x != 0) | (y != 0)
+            if np.isnan(radians).any():
+                raise ValueError("NaN is no direction")
+            chosen, headings = chosen[moves], heading_at(radians[moves], np.floor)
+        self._heads.face(*_last_of_each(chosen, headings))
 
     def finish(self, ids: ArrayLike) -> None:
         """As `Player.finish`."""
@@ -164,8 +200,8 @@ class Crowd:
         if not len(chosen):
             return
         _checked_range(times, "seconds")
-        chosen, last = np.unique(chosen[::-1], return_index=True)
-        ticks = advancing.whole_ticks(times[::-1][last], 1.0)
+        chosen, times = _last_of_each(chosen, times)
+        ticks = advancing.whole_ticks(times, 1.0)
         moves = (ticks != 0) | (heads.members.unsent[chosen] != heads.of_track("first", chosen))
         chosen, ticks = chosen[moves], ticks[moves]
         heads.rewind(chosen, heads.tables.node["track"][heads.members.node[chosen]])
@@ -175,9 +211,19 @@ class Crowd:
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
         return carry_over(self._heads, sheet)
 
+    def _catch_up(self) -> Sheet:
+        """A Library does not tell its followers of what is only added to it."""
+        if (sheet := present(self._sheet)) is not self._heads.tables.sheet:
+            self._follow(sheet)
+        return sheet
+
     def _track(self, name: str | None, loop: bool | None = None, reverse: bool = False) -> Track:
-        sheet = present(self._sheet)
+        sheet = self._catch_up()
         return track_of(sheet, require_animation(sheet, name), loop, reverse)
+
+    def _number(self, name: str | None) -> int:
+        track = self._track(name)  # First, since catching up may replace the tables.
+        return self._heads.tables.number(track)
 
     def _select(self, ids: ArrayLike) -> Ints:
         chosen, nodes = np.atleast_1d(ids), self._heads.members.node
@@ -191,7 +237,7 @@ class Crowd:
         unknown = (chosen < 0) | (chosen >= len(nodes))
         if unknown.any() or (unknown := nodes[chosen] == NONE).any():
             raise UnknownMemberError(f"the crowd has no member with the id {chosen[unknown][0]}")
-        return chosen
+        return chosen.astype(np.intp, copy=False)
 
     def _distinct(self, ids: ArrayLike) -> Ints:
         chosen = self._select(ids)
@@ -227,6 +273,10 @@ class CrowdMember:
         return self._head().track.name
 
     @property
+    def facing(self) -> str:
+        return self._head().facing_shown
+
+    @property
     def finished(self) -> bool:
         return self._head().finished
 
@@ -250,16 +300,25 @@ def present_sheet(crowd: Crowd) -> Sheet:
 
 
 def shown_pictures(crowd: Crowd) -> tuple[list[Step], Ints]:
-    """For drawing: steps with every frame and pivot that can show, and each row's index into them.
+    """For drawing: steps with the frames, pivots and flips in use, and each row's index into them.
 
-    The index is -1 for a removed member. The list is the same object until the sheet is reloaded.
+    The index is -1 for a removed member. The list never changes: more pictures make a new list.
     """
-    heads = crowd._heads
-    pictures, of_node = heads.tables.pictures, heads.tables.node["picture"]
-    if heads.tables.is_plain:
-        return pictures, of_node.take(heads.members.node, mode="wrap")
-    nodes, choices = heads.shown(np.arange(len(heads.members.node)))
-    return pictures, of_node[nodes] + choices % np.maximum(1, heads.tables.node["choices"][nodes])
+    heads, tables = crowd._heads, crowd._heads.tables
+    if tables.is_plain:
+        return tables.pictures, tables.node["picture"].take(heads.members.node, mode="wrap")
+    nodes, choices = heads.drawn()
+    shown = tables.node["picture"][nodes]
+    shown += choices % np.maximum(1, tables.node["choices"][nodes])
+    return tables.pictures, shown
+
+
+def _last_of_each(ids: Ints, values: NDArray[Any]) -> tuple[Ints, NDArray[Any]]:
+    """An id that is given twice takes its last value."""
+    if (ids[1:] > ids[:-1]).all():
+        return ids, values
+    ids, last = np.unique(ids[::-1], return_index=True)
+    return ids, values[::-1][last]
 
 
 def _checked_range(values: NDArray[np.float64], name: str) -> tuple[float, float]:

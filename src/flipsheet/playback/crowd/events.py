@@ -93,6 +93,6 @@ class CrowdEvents:
         sent = np.cumsum(length * times)
         later = sent[np.searchsorted(ids, ids, "right") - 1] - sent  # The same member's.
         kept = np.clip(MOST_EVENTS - later, 0, length * times)
-        run = np.repeat(np.arange(len(ids)), kept)
+        run = np.repeat(np.arange(len(ids)), kept.astype(np.intp))
         from_end = np.cumsum(kept)[run] - np.arange(len(run))
         return ids[run], start[run] + -from_end % length[run]

@@ -15,7 +15,7 @@ class Members:
     """Indexed by id. A removed member keeps its row, on node NONE, until `claim` hands it out."""
 
     def __init__(self) -> None:
-        self.node = np.empty(0, np.int64)
+        self.node: Ints = np.empty(0, np.intp)  # `take` refuses wider indices on 32 bits.
         self.left = np.empty(0, np.float64)  # Infinite for the finished and the removed.
         self.passes = np.empty(0, np.int64)
         self.steps_before = np.empty(0, np.uint32)
@@ -23,6 +23,8 @@ class Members:
         self.next = np.empty(0, np.int32)
         self.before = np.empty(0, np.int32)
         self.before_choice = np.empty(0, np.int32)
+        self.heading = np.empty(0, np.int8)
+        self.facing = np.empty(0, np.int8)  # An index into FACINGS.
         self.finishing = np.empty(0, np.bool_)
         self.finished = np.empty(0, np.bool_)
         self.paused = np.empty(0, np.bool_)
@@ -37,6 +39,15 @@ class Members:
         # The arrays above are the used part of these.
         self._storage: dict[str, NDArray[Any]] = dict(vars(self))
         self.count = 0
+
+    def __getstate__(self) -> tuple[dict[str, NDArray[Any]], int]:
+        return {name: getattr(self, name) for name in self._storage}, self.count
+
+    def __setstate__(self, state: tuple[dict[str, NDArray[Any]], int]) -> None:
+        """Copied one by one, the arrays would no longer be parts of the storage."""
+        arrays, self.count = state
+        self._storage = {name: array.copy() for name, array in arrays.items()}
+        self._resize(len(arrays["node"]))
 
     def claim(self, count: int) -> Ints:
         """Ids for new members: those of removed ones first. The caller fills in their rows."""

@@ -4,55 +4,58 @@ import numpy as np
 
 from flipsheet.model.diagnostics import Diagnostic
 from flipsheet.model.sheet import Sheet, require_animation
-from flipsheet.playback.crowd.rules import Playheads
+from flipsheet.playback.crowd.playheads import Playheads
 from flipsheet.playback.crowd.tables import NONE, Ints, Tables
-from flipsheet.playback.snapshot import gone, same_track
-from flipsheet.playback.track import track_of
+from flipsheet.playback.snapshot import gone, same_animation
+from flipsheet.playback.track import Track, successor_of, track_of
 
 
 def carry_over(heads: Playheads, sheet: Sheet) -> list[Diagnostic]:
     members, old = heads.members, heads.tables
+    if all(_is_untouched(track, old.sheet, sheet) for track in old.tracks):
+        old.sheet = sheet
+        return []
     ids = np.flatnonzero(members.node != NONE)
+    was, before = old.node["track"][members.node[ids]], members.before[ids]
     new = Tables(sheet)
-    new_tracks, new_nodes = _renumbering(old, new)
-    nodes = new_nodes[members.node[ids]]
-    lost = np.unique(old.node["track"][members.node[ids[nodes == NONE]]])
-    warnings = [gone(old.tracks[number], sheet) for number in lost.tolist()]
+    renumbered = _renumbering(old, new, [was, old.node["track"][before], members.next[ids]])
+    tracks = renumbered[was]
+    lost = tracks == NONE
+    warnings = [gone(old.tracks[each], sheet.initial) for each in np.unique(was[lost]).tolist()]
     if sheet.initial is None:
         return warnings
 
+    kept, before = ids[~lost], before[~lost]
+    place = heads.place_of(kept)
     heads.tables = new
-    heads.start(ids[nodes == NONE], new.number(track_of(sheet, require_animation(sheet, None))))
-    ids, nodes = ids[nodes != NONE], nodes[nodes != NONE]
-    tracks = new.node["track"][nodes]
-    held = (new.track["repeat"][tracks] == 0) & ~members.finishing[ids]
-    nodes[held] = np.minimum(nodes, new.track["cycle_end"][tracks] - 1)[held]
-    was, unsent, ticks = members.node[ids], members.unsent[ids], new.node["ticks"][nodes]
-    members.node[ids] = nodes
-    members.next[ids] = new_tracks[members.next[ids]]
-    members.before[ids] = new_nodes[members.before[ids]]
-    first_unsent = np.maximum(heads.of_track("base", ids), nodes - (was - unsent))
-    members.unsent[ids] = np.where(unsent == NONE, NONE, first_unsent)
-    into_step = old.node["ticks"][was] - members.left[ids]
-    members.left[ids] = np.maximum(np.minimum(1, ticks), ticks - into_step)
-    _resume_if_longer(heads, ids[members.finished[ids]])
-    return warnings
+    if lost.any():
+        heads.start(ids[lost], new.number(track_of(sheet, require_animation(sheet, None))))
+    heads.put(kept, heads.faced(kept, tracks[~lost]), place)
+    members.next[kept] = renumbered[members.next[kept]]
+    tracks_before = renumbered[old.node["track"][before]]
+    nodes_before = new.nodes_at(tracks_before, old.node["file_index"][before])
+    members.before[kept] = np.where(tracks_before == NONE, NONE, nodes_before)
+    _resume_if_longer(heads, kept[members.finished[kept]])
+    return list(dict.fromkeys(warnings))
 
 
-def _renumbering(old: Tables, new: Tables) -> tuple[Ints, Ints]:
-    """What each old track and each old node has become, or NONE."""
-    tracks = [same_track(track, old.sheet, new.sheet) for track in old.tracks]
-    new.add(filter(None, tracks))
-    nodes: list[int] = []
-    for before, after in zip(old.tracks, tracks, strict=True):
-        indexes = map(before.file_index, range(len(before.steps)))
-        if after is None:
-            nodes += (NONE for _ in indexes)
-        else:
-            base, last = int(new.track["base"][new.number(after)]), len(after.steps) - 1
-            nodes += (base + after.file_index(min(index, last)) for index in indexes)
-    numbers = [new.number(track) if track else NONE for track in tracks]
-    return np.array([*numbers, NONE]), np.array([*nodes, NONE])
+def _is_untouched(track: Track, old: Sheet, new: Sheet) -> bool:
+    is_same = same_animation(track.animation, old, new) is track.animation
+    return is_same and successor_of(new, track) is successor_of(old, track)
+
+
+def _renumbering(old: Tables, new: Tables, in_use: list[Ints]) -> Ints:
+    """What each old track that is in use has become, in its own facing; else NONE."""
+    tracks = {}
+    for number in np.unique(np.concatenate(in_use)).tolist():
+        if number != NONE:
+            track = old.tracks[number]
+            if animation := same_animation(track.animation, old.sheet, new.sheet):
+                tracks[number] = track_of(new.sheet, animation, track.loop, track.reverse)
+    new.add(tracks.values())
+    numbers = np.full(len(old.tracks) + 1, NONE)
+    numbers[list(tracks)] = [new.number(track) for track in tracks.values()]
+    return numbers
 
 
 def _resume_if_longer(heads: Playheads, finished: Ints) -> None:

@@ -1,4 +1,6 @@
-"""Playhead's rules for choosing what plays, on arrays of members. The methods share its names."""
+"""What `Playhead` does to change tracks, on arrays of members. The methods share its names."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +10,16 @@ from flipsheet.playback.crowd.members import Members
 from flipsheet.playback.crowd.tables import NONE, Ints, Tables
 from flipsheet.playback.playhead import Playhead
 from flipsheet.playback.track import Track, track_of
+from flipsheet.playback.turning import PER_FACING
+
+
+class Place(NamedTuple):
+    """Where members are, in terms that hold for another facing or another version of the sheet."""
+
+    file_index: Ints
+    ticks_into_step: NDArray[np.float64]
+    unsent: Ints
+    """Counted back from the step."""
 
 
 class Playheads:
@@ -28,7 +40,8 @@ class Playheads:
         tables, members = self.tables, self.members
         node = members.node[member]
         number = tables.node["track"][node]
-        head = Playhead(tables.sheet, tables.tracks[number], (self.seed + member) & MASK)
+        heading, facing = int(members.heading[member]), int(members.facing[member])
+        head = tables.playhead(number, heading, facing, (self.seed + member) & MASK)
         head.index = int(node - tables.track["base"][number])
         head.finished = bool(members.finished[member])
         head.left = 0.0 if head.finished else float(members.left[member])
@@ -43,23 +56,36 @@ class Playheads:
     def shown(self, ids: Ints) -> tuple[Ints, Ints]:
         """The node and the choice that each member shows."""
         members = self.members
-        nodes, choices = members.node[ids], np.zeros(len(ids), np.int64)
+        nodes, choices = members.node[ids], np.zeros(len(ids), np.intp)
         if self.tables.is_plain:
             return nodes, choices
         counts = self.tables.node["choices"][nodes]
         random = counts > 0
-        hashed = ((self.seed + ids[random]) & MASK, self._step_count(ids[random]), counts[random])
+        seeds = (self.seed + ids[random].astype(np.int64)) & MASK
+        hashed = (seeds, self._step_count(ids[random]), counts[random])
         choices[random] = pick(*(each.astype(np.uint64) for each in hashed))
         back = members.finished[ids] & (members.before[ids] != NONE)
         back &= self.of_track("restore", ids) > 0
         nodes[back], choices[back] = members.before[ids[back]], members.before_choice[ids[back]]
         return nodes, choices
 
+    def drawn(self) -> tuple[Ints, Ints]:
+        """As `shown` for every row, with what an ending brought back in the present facing."""
+        members, tables = self.members, self.tables
+        nodes, choices = self.shown(np.arange(len(members.node)))
+        back = np.flatnonzero((nodes == members.before) & members.finished)
+        facings = members.facing[back]
+        tracks, _, _ = tables.faced(
+            tables.node["track"][nodes[back]], facings * PER_FACING, facings
+        )
+        nodes[back] = tables.nodes_at(tracks, tables.node["file_index"][nodes[back]])
+        return nodes, choices
+
     def start(self, ids: Ints, track: int) -> None:
-        """As new playheads."""
+        """As new playheads, but for where they face."""
         self.members.next[ids] = self.members.before[ids] = NONE
         self.members.steps_before[ids] = self.members.before_choice[ids] = 0
-        self.rewind(ids, track)
+        self.rewind(ids, self.faced(ids, track))
 
     def play(
         self, ids: Ints, track: Track, *, restart: bool, keep_phase: bool, interrupt: bool
@@ -83,11 +109,54 @@ class Playheads:
         self.members.next[ids[~at_once]] = track
         self.begin(ids[at_once], track)
 
+    def face(self, ids: Ints, headings: Ints) -> None:
+        members = self.members
+        differs = members.heading[ids] != headings
+        ids = ids[differs]
+        members.heading[ids] = headings[differs]
+        old = self.tables.node["track"][members.node[ids]]
+        new = self.faced(ids, old)
+        ids, new = ids[new != old], new[new != old]
+        place = self.place_of(ids)
+        at_end = members.finished[ids] & (members.node[ids] == self.of_track("end", ids) - 1)
+        ends = self.tables.track["end"][new[at_end]]
+        place.file_index[at_end] = self.tables.node["file_index"][ends - 1]
+        self.put(ids, new, place)
+
+    def faced(self, ids: Ints, tracks: Ints | int) -> Ints:
+        """The tracks as they show for each member's heading. Sets the members' facings."""
+        members = self.members
+        outcome = self.tables.faced(tracks, members.heading[ids], members.facing[ids])
+        tracks, members.heading[ids], members.facing[ids] = outcome
+        return tracks
+
+    def place_of(self, ids: Ints) -> Place:
+        members, node = self.members, self.tables.node
+        nodes, unsent = members.node[ids], members.unsent[ids]
+        return Place(
+            node["file_index"][nodes],
+            node["ticks"][nodes] - members.left[ids],
+            np.where(unsent == NONE, NONE, nodes - unsent),
+        )
+
+    def put(self, ids: Ints, tracks: Ints, place: Place) -> None:
+        members, track = self.members, self.tables.track
+        nodes = self.tables.nodes_at(tracks, place.file_index)
+        held = (track["repeat"][tracks] == 0) & ~members.finishing[ids]
+        nodes[held] = np.minimum(nodes, track["cycle_end"][tracks] - 1)[held]
+        members.node[ids] = nodes
+        first_unsent = np.maximum(track["base"][tracks], nodes - place.unsent)
+        members.unsent[ids] = np.where(place.unsent == NONE, NONE, first_unsent)
+        ticks = self.tables.node["ticks"][nodes]
+        left = ticks - place.ticks_into_step
+        members.left[ids] = np.where(left >= 0, left, np.minimum(1, ticks))
+
     def begin(self, ids: Ints, tracks: Ints | int) -> None:
         members = self.members
-        members.before[ids], members.before_choice[ids] = self.shown(ids)
+        before, members.before_choice[ids] = self.shown(ids)
+        members.before[ids] = self.tables.in_own_facing(before)
         members.steps_before[ids] = (self._step_count(ids) + 1) & MASK
-        self.rewind(ids, tracks)
+        self.rewind(ids, self.faced(ids, tracks))
 
     def rewind(self, ids: Ints, tracks: Ints | int) -> None:
         members, track = self.members, self.tables.track
@@ -105,39 +174,40 @@ class Playheads:
         return node["start"][members.node[ids]] + node["ticks"][members.node[ids]] - left
 
     def _place(self, ids: Ints, track: int, at: Ints | int) -> None:
-        starts = np.array(self.tables.tracks[track].starts)
+        starts = np.array(self.tables.tracks[track].starts, np.int64)
         index = np.searchsorted(starts, at, "right") - 1
         self.members.node[ids] = self.tables.track["base"][track] + index
         self.members.left[ids] = starts[index + 1] - at
 
     def _switch(self, ids: Ints, number: int, keep_phase: NDArray[np.bool_]) -> None:
-        members, track = self.members, self.tables.tracks[number]
+        members = self.members
         kept = ids[keep_phase]
         cycle_start, nodes = self.of_track("cycle_start", kept), members.node[kept]
         in_cycle = (cycle_start <= nodes) & (nodes < self.of_track("cycle_end", kept))
         in_cycle &= ~members.finished[kept]
         kept, cycle_start = kept[in_cycle], cycle_start[in_cycle]
         phase = self.time_on_track(kept) - self.tables.node["start"][cycle_start]
-        # In Python's integers, since the product passes 64 bits.
-        scaled = (
-            phase.astype(object)
-            * track.cycle_ticks
-            // self.of_track("cycle_ticks", kept).astype(object)
-        )
+        old_cycle_ticks = self.of_track("cycle_ticks", kept).astype(object)
         still_unsent = (members.unsent[kept] != NONE) & (phase == 0)
 
         self.begin(ids, number)
-        self._place(kept, number, track.starts[track.cycle_start] + scaled.astype(np.int64))
-        members.unsent[kept] = np.where(
-            still_unsent, self.tables.track["cycle_start"][number], NONE
-        )
+        members.unsent[kept] = np.where(still_unsent, self.of_track("cycle_start", kept), NONE)
+        # In Python's integers, since the product passes 64 bits.
+        scaled = phase.astype(object) * self.of_track("cycle_ticks", kept) // old_cycle_ticks
+        numbers = self.tables.node["track"][members.node[kept]]
+        for each in np.unique(numbers).tolist():  # One for each facing.
+            track, chosen = self.tables.tracks[each], numbers == each
+            at = track.starts[track.cycle_start] + scaled[chosen].astype(np.int64)
+            self._place(kept[chosen], each, at)
 
     def _change_options(self, ids: Ints, wanted: Track) -> None:
         numbers = self.tables.node["track"][self.members.node[ids]]
         differs = numbers != self.tables.number(wanted)
         for number in np.unique(numbers[differs]).tolist():
             old = self.tables.tracks[number]
-            new = track_of(self.tables.sheet, old.animation, wanted.loop, wanted.reverse)
+            new = track_of(
+                self.tables.sheet, old.animation, wanted.loop, wanted.reverse, old.facing
+            )
             if new is not old:
                 self._change_track(ids[numbers == number], old, new)
 
@@ -157,6 +227,7 @@ class Playheads:
         members.unsent[ids[members.unsent[ids] != NONE]] += base - old_base
         if new.repeat != old.repeat:
             self._finish_if_past_endless_cycle(ids)
+            members.finishing[ids] |= members.finished[ids]
             if new.repeat is None:
                 resumed = ids[members.finished[ids]]
                 self.rewind(resumed, number)
