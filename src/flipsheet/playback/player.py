@@ -11,12 +11,12 @@ from flipsheet.model.frame import Frame
 from flipsheet.model.live import AnySheet, LiveSheet, present, subscribe
 from flipsheet.model.sheet import Sheet, require_animation
 from flipsheet.model.time import TICKS_PER_SECOND, checked_amount, to_seconds, to_ticks
+from flipsheet.model.turning import heading_named, heading_towards
 from flipsheet.playback.chance import seed_or_random
 from flipsheet.playback.playhead import Trail
 from flipsheet.playback.rules import RuledPlayhead, Trigger
 from flipsheet.playback.snapshot import carry_over, describe, rebuild
 from flipsheet.playback.track import Event, Track, track_of
-from flipsheet.playback.turning import heading_named, heading_towards
 from flipsheet.playback.viewers import Viewer, Viewers, with_viewer
 
 
@@ -30,12 +30,12 @@ class Player:
         "__weakref__",
         "_head",
         "_index",
-        "_is_free",
         "_left",
         "_moves",
         "_passes",
         "_paused",
         "_rate",
+        "_replaying",
         "_sheet",
         "_speed",
         "_trail",
@@ -49,6 +49,8 @@ class Player:
     _left: float
     _index: int
     _passes: int
+    # The name for which a plain `play(name)` would change nothing. Sprites read it to save a call.
+    _replaying: str | None
 
     frame: Frame
     """The frame to draw."""
@@ -81,14 +83,11 @@ class Player:
 
     def __copy__(self) -> Self:
         """A twin that shares the sheet, or follows the same Library."""
-        twin = object.__new__(type(self))
-        twin.__setstate__(self.__getstate__())
-        twin._sheet = self._sheet
-        subscribe(twin, self._sheet)
-        return twin
+        return self._twin(self._sheet)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = copy(self)
+        # Where the Library is being copied too, the twin follows that copy.
+        twin = memo[id(self)] = self._twin(memo.get(id(self._sheet), self._sheet))
         getattr(twin, "__dict__", {}).update(deepcopy(getattr(self, "__dict__", {}), memo))
         return twin
 
@@ -149,9 +148,11 @@ class Player:
         keep_phase: start as far into the cycle as the current animation is into its own.
         interrupt: if False, let a finite animation end first; the request becomes `next`.
         """
+        if name == self._replaying and name and loop is None and not (reverse or restart):
+            return
         current = self._head.track
         if name == current.name and not restart:
-            if loop is current.loop and reverse is current.reverse and self._is_free:
+            if loop is current.loop and reverse is current.reverse and self._head.is_free:
                 return
             head = self._playhead()
             track = track_of(head.sheet, head.track.animation, loop, reverse)
@@ -262,6 +263,14 @@ class Player:
         self._speed, self._paused = speed, paused
         self._adopt(head)
 
+    def _twin(self, sheet: AnySheet) -> Self:
+        twin = object.__new__(type(self))
+        twin.__setstate__(self.__getstate__())
+        twin._sheet = sheet
+        subscribe(twin, sheet)
+        twin._follow(present(sheet))
+        return twin
+
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
         head, warnings = carry_over(self._place(), sheet)
         if head is not self._head:
@@ -293,11 +302,11 @@ class Player:
         self._moves = head.track.moves
         self.step = head.step()
         self.frame = self.step.frame
-        self._is_free = head.is_free
+        track, is_free = head.track, head.is_free
+        is_as_written = track.loop is None and not track.reverse
+        self._replaying = track.name if is_free and is_as_written else None
         is_special = trail or self._paused or head.finished or head.finishing
-        is_special = (
-            is_special or head.unsent is not None or (not self._is_free and head.may_be_cut)
-        )
+        is_special = is_special or head.unsent is not None or (not is_free and head.may_be_cut)
         self._rate = math.nan if is_special else self._speed * TICKS_PER_SECOND
         for each in self._viewers or ():
             if (viewer := each()) is not None:
@@ -321,6 +330,6 @@ def use_sheet(player: Player, sheet: AnySheet) -> list[Diagnostic]:
         player._sheet._followers.discard(player)
     player._sheet = sheet
     subscribe(player, sheet)
-    warnings = player._follow(present(sheet))
-    player._adopt(player._place())
+    head, warnings = carry_over(player._place(), present(sheet))
+    player._adopt(head, player._trail)
     return warnings

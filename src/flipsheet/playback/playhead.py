@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.sheet import Sheet
+from flipsheet.model.turning import own_facing
 from flipsheet.playback.chance import MASK, pick
 from flipsheet.playback.track import Event, Track, faced, successor_of, track_of, with_choice
-from flipsheet.playback.turning import own_facing
 
 MOST_EVENTS = 10_000
 
@@ -70,7 +70,7 @@ class Playhead:
         self.next: Track | None = None
         self.before: Shown | None = None  # What showed before this track began.
         self.steps_before = 0  # How many steps earlier tracks showed, for random picks.
-        self.heading: int | None = None  # Where it was last told to face; see turning.py.
+        self.heading: int | None = None  # Where it was last told to face; see model/turning.py.
         self.facing = "right"
         self.track = track
         self.index = 0

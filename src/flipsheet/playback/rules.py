@@ -9,10 +9,10 @@ from typing import NamedTuple
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.sheet import Sheet, find_animation, require_animation
 from flipsheet.model.time import to_ticks
+from flipsheet.model.turning import nearest_facing
 from flipsheet.playback.in_betweens import in_between, leads_to
 from flipsheet.playback.playhead import Playhead, Trail
 from flipsheet.playback.track import Track, successor_of, track_of
-from flipsheet.playback.turning import nearest_facing
 
 
 class Trigger(NamedTuple):

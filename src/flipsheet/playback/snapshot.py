@@ -10,11 +10,11 @@ from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.facings import FACINGS
 from flipsheet.model.sheet import Sheet, find_animation, require_animation
+from flipsheet.model.turning import HEADINGS, heading_named
 from flipsheet.playback.chance import MASK
 from flipsheet.playback.playhead import Shown
 from flipsheet.playback.rules import RuledPlayhead, Trigger
 from flipsheet.playback.track import Track, faced, successor_of, track_of
-from flipsheet.playback.turning import HEADINGS, heading_named
 
 VERSION = 1
 

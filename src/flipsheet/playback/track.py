@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.frozen import EMPTY
 from flipsheet.model.sheet import Sheet, find_animation
-from flipsheet.playback.turning import (
+from flipsheet.model.turning import (
     facings_of,
     heading_named,
     nearest_facing,
@@ -51,7 +51,7 @@ class Track:
     """An animation as `play` asked for it, in one facing. Shared, and never changed."""
 
     def __init__(
-        self, animation: Animation, loop: bool | None, reverse: bool, facing: str | None
+        self, animation: Animation, loop: bool | None, reverse: bool, facing: str | None = None
     ) -> None:
         self.animation = animation
         self.name = animation.name
@@ -130,7 +130,7 @@ def track_of(
     facing: str | None = None,
 ) -> Track:
     """In the animation's own facing, or else in the nearest that it has to `facing`."""
-    tracks = _kept.setdefault(sheet, {})
+    tracks = _kept.get(sheet) or _kept.setdefault(sheet, {})
     loop, reverse = None if loop is None else bool(loop), bool(reverse)
     key = (id(animation), loop, reverse, facing)
     if key not in tracks:

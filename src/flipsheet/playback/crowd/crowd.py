@@ -15,6 +15,7 @@ from flipsheet.model.frame import Frame
 from flipsheet.model.live import AnySheet, present, subscribe
 from flipsheet.model.sheet import Sheet, require_animation
 from flipsheet.model.time import checked_amount, to_seconds
+from flipsheet.model.turning import heading_at, heading_named
 from flipsheet.playback.chance import seed_or_random
 from flipsheet.playback.crowd import advancing
 from flipsheet.playback.crowd.events import CrowdEvents, Notes
@@ -23,7 +24,6 @@ from flipsheet.playback.crowd.reloading import carry_over
 from flipsheet.playback.crowd.tables import NONE, Ints, Tables
 from flipsheet.playback.playhead import Playhead
 from flipsheet.playback.track import Track, track_of
-from flipsheet.playback.turning import heading_at, heading_named
 
 
 class _Array:
@@ -85,13 +85,11 @@ class Crowd:
 
     def __copy__(self) -> Self:
         """A twin that shares the sheet, or follows the same Library."""
-        twin = object.__new__(type(self))
-        vars(twin).update(self.__getstate__(), _sheet=self._sheet)
-        subscribe(twin, self._sheet)
-        return twin
+        return self._twin(self._sheet)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        twin = memo[id(self)] = copy(self)
+        # Where the Library is being copied too, the twin follows that copy.
+        twin = memo[id(self)] = self._twin(memo.get(id(self._sheet), self._sheet))
         of_subclass = {k: v for k, v in vars(self).items() if k not in ("_heads", "_sheet")}
         vars(twin).update(deepcopy(of_subclass, memo))
         return twin
@@ -207,6 +205,13 @@ class Crowd:
         heads.rewind(chosen, heads.tables.node["track"][heads.members.node[chosen]])
         heads.members.unsent[chosen] = NONE
         advancing.advance(heads, chosen, ticks, Notes(heads.tables))
+
+    def _twin(self, sheet: AnySheet) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(self.__getstate__(), _sheet=sheet)
+        subscribe(twin, sheet)
+        twin._catch_up()
+        return twin
 
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
         return carry_over(self._heads, sheet)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from flipsheet.model.turning import PER_FACING
 from flipsheet.playback.chance import MASK, pick
 from flipsheet.playback.crowd.members import Members
 from flipsheet.playback.crowd.tables import NONE, Ints, Tables
 from flipsheet.playback.playhead import Playhead
 from flipsheet.playback.track import Track, track_of
-from flipsheet.playback.turning import PER_FACING
 
 
 class Place(NamedTuple):

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from flipsheet.model.animation import Step
 from flipsheet.model.facings import FACINGS
 from flipsheet.model.sheet import Sheet
+from flipsheet.model.turning import HEADINGS
 from flipsheet.playback.chance import MASK
 from flipsheet.playback.playhead import Playhead, Shown, Trail
 from flipsheet.playback.track import Event, Track, faced, successor_of, track_of, with_choice
-from flipsheet.playback.turning import HEADINGS
 
 Ints = NDArray[np.signedinteger[Any]]
 

@@ -1,0 +1,99 @@
+"""Which facing of an animation shows for a direction, and how the animation looks in it.
+
+A direction is kept as a heading: one of 32, clockwise from right. The even ones are the facings
+and the lines halfway between two, and each odd one stands for all that lies between its
+neighbours. That is enough to find the nearest of any facings, and it makes ties exact.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from flipsheet.model.animation import Animation, Facing, Step
+from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
+from flipsheet.model.facings import FACINGS, opposite, starting_facing
+
+HEADINGS = 32
+PER_FACING = HEADINGS // len(FACINGS)
+# How near a line counts as on it, so that the rounding in a game's diagonal cannot flicker.
+_SLACK = 1e-5
+
+
+def heading_named(facing: str) -> int:
+    if facing not in FACINGS:
+        hint = did_you_mean(facing, FACINGS) or f"; there are {', '.join(FACINGS)}"
+        raise FlipsheetError(f"no facing named {quoted(facing)}{hint}")
+    return FACINGS.index(facing) * PER_FACING
+
+
+def heading_towards(dx: float, dy: float) -> int | None:
+    """With y running down. None for (0, 0)."""
+    if math.isnan(radians := math.atan2(dy, dx)):
+        raise ValueError(f"({dx!r}, {dy!r}) is no direction")
+    return heading_at(radians) if dx or dy else None
+
+
+def heading_at(radians: Any, floor: Callable[[Any], Any] = math.floor) -> Any:
+    """Takes a float, or an array with NumPy's `floor`."""
+    lines = radians * (HEADINGS / 2 / math.tau)
+    # The two floors differ only on a line, which therefore gets an even heading.
+    return (floor(lines - _SLACK) + floor(lines + _SLACK) + 1) % HEADINGS
+
+
+def facings_of(animation: Animation) -> tuple[str, ...]:
+    """Those that it can show, drawn or mirrored. Empty if it is the same however it faces."""
+    if animation.facings is None:
+        return ()
+    drawn = tuple(animation.facings) or ("right",)
+    return tuple(dict.fromkeys((*drawn, *map(opposite, drawn))))
+
+
+def own_facing(animation: Animation) -> str:
+    """The facing of the animation's own steps."""
+    return starting_facing(animation.facings or ())
+
+
+@cache
+def nearest_facing(facings: tuple[str, ...], heading: int, present: str) -> str:
+    """A tie keeps the `present` facing, or else takes the more horizontal."""
+
+    def distances(facing: str) -> tuple[int, ...]:
+        own = heading_named(facing)
+        slope = min(_between(own, 0), _between(own, HEADINGS // 2))
+        # Left and right are equally horizontal: the one on the present facing's side is taken.
+        side = _between(own, heading_named(present))
+        return _between(own, heading), facing != present, slope, side
+
+    return min(facings, key=distances, default=present)
+
+
+def in_facing(animation: Animation, facing: str) -> Animation:
+    """The animation with the steps that show in `facing`, or in the nearest facing that it has.
+
+    Mirrored steps have `flip_x` toggled. The result has no facings of its own.
+    """
+    facing = nearest_facing(facings_of(animation), heading_named(facing), facing)
+    if animation.facings is None:
+        return animation
+    intro, cycle, outro = steps_facing(animation, facing)
+    return replace(animation, intro=intro, cycle=cycle, outro=outro, facings=None)
+
+
+def steps_facing(animation: Animation, facing: str) -> Facing:
+    """Its steps in one of `facings_of(animation)`."""
+    if animation.facings is None or facing == own_facing(animation):
+        return Facing(animation.intro, animation.cycle, animation.outro)
+    if facing in animation.facings:
+        return animation.facings[facing]
+    drawn = steps_facing(animation, opposite(facing))
+    return Facing(*(tuple(map(_mirrored, run)) for run in drawn))
+
+
+def _mirrored(step: Step) -> Step:
+    return replace(step, flip_x=not step.flip_x)
+
+
+def _between(heading: int, other: int) -> int:
+    return min((heading - other) % HEADINGS, (other - heading) % HEADINGS)
