@@ -12,6 +12,7 @@ __all__ = [
     "CrowdMember",
     "Diagnostic",
     "Event",
+    "Facing",
     "FlipsheetError",
     "Frame",
     "Library",
@@ -19,6 +20,7 @@ __all__ = [
     "Mark",
     "Player",
     "Sheet",
+    "Slot",
     "Step",
     "Texture",
     "load",
@@ -29,10 +31,10 @@ __all__ = [
 if _typing.TYPE_CHECKING:
     from flipsheet.loading.library import Library
     from flipsheet.loading.load import load, loads
-    from flipsheet.model.animation import Animation, Mark, Step
+    from flipsheet.model.animation import Animation, Facing, Mark, Step
     from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
     from flipsheet.model.frame import Box, Frame, Texture
-    from flipsheet.model.sheet import Look, Sheet
+    from flipsheet.model.sheet import Look, Sheet, Slot
     from flipsheet.playback.crowd.crowd import Crowd, CrowdMember
     from flipsheet.playback.crowd.events import CrowdEvents
     from flipsheet.playback.player import Player
@@ -43,11 +45,11 @@ else:
     def __getattr__(name: str) -> object:
         """Import each part on first use; by plain statements, which a freezer can follow."""
         match name:
-            case "Animation" | "Mark" | "Step":
+            case "Animation" | "Facing" | "Mark" | "Step":
                 from flipsheet.model import animation as home
             case "Box" | "Frame" | "Texture":
                 from flipsheet.model import frame as home
-            case "Look" | "Sheet":
+            case "Look" | "Sheet" | "Slot":
                 from flipsheet.model import sheet as home
             case "Diagnostic" | "FlipsheetError":
                 from flipsheet.model import diagnostics as home

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from PIL import Image, ImageChops, UnidentifiedImageError
 
+from flipsheet.images.combining import combine, swap_colors
 from flipsheet.images.png import plain_png
 from flipsheet.images.pvr import decode_texture, is_pvr_or_pkm, texture_size, unwrapped
 from flipsheet.model import limits
@@ -30,9 +31,12 @@ def texture_image(texture: Texture) -> Image.Image:
     image = _decoded.get(texture)
     if image is None:
         try:
-            image = _decoded[texture] = _decode(texture)
+            image = _decode(texture)
         except MemoryError:
             raise FlipsheetError(Diagnostic(_OUT_OF_MEMORY, texture.path)) from None
+        # Each step of each outfit has a combined texture, and an engine keeps only those that show.
+        if len(texture._layers) < 2:
+            _decoded[texture] = image
     return image
 
 
@@ -105,17 +109,23 @@ def to_rgba(image: Image.Image) -> Image.Image:
 
 def _decode(texture: Texture) -> Image.Image:
     premultiplied = texture.premultiplied
-    if texture.raw_size:
+    if texture.raw_size and texture._layers:
+        check_pixels(texture.raw_size, texture.path, "the picture of all its parts")
+        image = combine(texture.raw_size, texture._layers, texture_image)
+    elif texture.raw_size:
         image = Image.frombuffer("RGBA", texture.raw_size, texture.data, "raw", "RGBA", 0, 1)
     else:
         with opened_image(texture.data, texture.path) as opened:
             image = to_rgba(opened)
             premultiplied &= opened.mode != "RGBa"  # Converting that mode has made it straight.
-    for box in _strips((0, 0, *image.size)) if premultiplied or texture.color_key else ():
+    needs_work = premultiplied or texture.color_key or texture._palette
+    for box in _strips((0, 0, *image.size)) if needs_work else ():
         strip = image.crop(box)
         if premultiplied:
             strip = Image.frombytes("RGBa", strip.size, strip.tobytes()).convert("RGBA")
-        image.paste(_without_color(strip, texture.color_key) if texture.color_key else strip, box)
+        if texture.color_key:
+            strip = _without_color(strip, texture.color_key)
+        image.paste(swap_colors(strip, texture._palette) if texture._palette else strip, box)
     return image
 
 

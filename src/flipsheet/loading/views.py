@@ -32,6 +32,21 @@ class View(LiveSheet):
         """A skin, as `Sheet.with_image` makes one, that follows this sheet and its own images."""
         return _Skinned(self, image)
 
+    def with_parts(self, outfit: Mapping[str, str | AnySheet | None]) -> View:
+        """As `Sheet.with_parts`, following this sheet and the parts that are live."""
+        outfit = dict(outfit)
+        parts = [what for what in outfit.values() if isinstance(what, View)]
+        return Derived(lambda body, *_: body.with_parts(as_it_stands(outfit)), self, *parts)
+
+    def with_palette(self, palette: str | Mapping[Any, Any]) -> View:
+        """As `Sheet.with_palette`, following this sheet and so the palette of that name."""
+        given = palette if isinstance(palette, str) else dict(palette)
+        return Derived(lambda sheet: sheet.with_palette(given), self)
+
+
+def as_it_stands(outfit: Mapping[str, str | AnySheet | None]) -> dict[str, str | Sheet | None]:
+    return {slot: present(w) if isinstance(w, LiveSheet) else w for slot, w in outfit.items()}
+
 
 class Derived(View):
     """A sheet that is made from others, and made again when one of them changes."""

@@ -11,6 +11,8 @@ Rect = tuple[int, int, int, int]
 Color = tuple[int, int, int]
 Triangle = tuple[Point, Point, Point]
 
+WHITE = (255, 255, 255, 255)
+
 
 class Box(NamedTuple):
     """A rectangle, from its minimum corner."""
@@ -79,6 +81,8 @@ class Layer(NamedTuple):
     """Where the pivot goes in the texture."""
     flip_x: bool = False
     angle: float = 0
+    color: tuple[int, int, int, int] = WHITE
+    """The tint and opacity that its pixels are multiplied by."""
 
 
 _alive: WeakValueDictionary[tuple[Any, ...], Texture] = WeakValueDictionary()

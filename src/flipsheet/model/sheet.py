@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from flipsheet.model.animation import Animation, Step, frames_shown, with_steps
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
-from flipsheet.model.frame import Color, Frame, Point, Texture, shared
+from flipsheet.model.frame import Color, Frame, Point, Texture
 from flipsheet.model.frozen import EMPTY, freeze_fields
+from flipsheet.model.parts import Worn, dressed_animation
+from flipsheet.model.textures import images_under, recolored, reframer, skinned, to_color
 
 if TYPE_CHECKING:
     from flipsheet.sources.skins import ImageSource, Skin
@@ -90,33 +95,78 @@ class Sheet:
 
         return with_skin(self, skin_for(images_of(self), image))
 
+    def with_parts(self, outfit: Mapping[str, str | Sheet | None]) -> Sheet:
+        """The dressed character, for a Crowd or `save`.
+
+        Each slot takes an option's name, a sheet or None. Those left out wear what the file says.
+        """
+        chosen = {name: slot.wear for name, slot in self.parts.items()} | dict(outfit)
+        worn = [_worn(self, slot, what) for slot, what in chosen.items() if what is not None]
+        if not worn:
+            return replace(self, parts=EMPTY) if self.parts else self
+        dressed = with_animations(self, partial(dressed_animation, outfit=worn))
+        shown = [f for each in dressed.animations.values() for f in frames_shown(each)]
+        first = {frame.name: frame for frame in reversed(shown)}
+        parts = [what for what in chosen.values() if what and not isinstance(what, str)]
+        paths = {os.path.abspath(path): path for part in parts for path in part.files}
+        frames = {frame.name: first[frame.name] for frame in shown}
+        return with_files(replace(dressed, frames=frames, parts=EMPTY), paths)
+
+    def with_palette(self, palette: str | Mapping[Any, Any]) -> Sheet:
+        """The sheet and its parts in other colours: a palette's name, or a mapping of colours."""
+        if isinstance(palette, str):
+            if palette not in self.palettes:
+                raise _unknown(self, f"no palette named {quoted(palette)}", palette, self.palettes)
+            palette = self.palettes[palette]
+        colors = {to_color(old): to_color(new) for old, new in palette.items()}
+
+        def recolor(option: Sheet | Texture) -> Sheet | Texture:
+            if isinstance(option, Texture):
+                return recolored(option, colors)
+            return option.with_palette(colors)
+
+        parts = {
+            name: replace(slot, options={n: recolor(each) for n, each in slot.options.items()})
+            for name, slot in self.parts.items()
+        }
+        images = {image: recolored(image, colors) for image in images_of(self)}
+        return replace(with_textures(self, images), parts=parts)
+
+
+def option_named(sheet: Sheet, slot: str, name: str) -> Sheet | Texture:
+    if slot not in sheet.parts:
+        raise _unknown(sheet, f"no slot named {quoted(slot)}", slot, sheet.parts)
+    if name not in (options := sheet.parts[slot].options):
+        raise _unknown(
+            sheet, f"slot {quoted(slot)} has no option named {quoted(name)}", name, options
+        )
+    return options[name]
+
+
+def _worn(body: Sheet, name: str, what: str | Sheet) -> Worn:
+    slot = body.parts.get(name, Slot(depth=math.inf))
+    part = option_named(body, name, what) if isinstance(what, str) else what
+    worn = Worn(slot=name, depth=slot.depth, point=slot.point)
+    if isinstance(part, Texture):
+        reframed = reframer({image: skinned(image, part) for image in images_of(body)})
+        return replace(worn, skin={frame: reframed(frame) for frame in set(frames_of(body))})
+    if not hasattr(part, "animations"):
+        raise TypeError(f"a part is an option's name, a sheet or None, not {part!r}")
+    part = part.with_parts({})
+    stills = (Step(frame, 0) for frame in part.frames.values())
+    first = part.animations[part.initial].steps[0] if part.initial else next(stills, None)
+    color = (*part.look.tint, part.look.opacity)
+    return replace(worn, animations=part.animations, first=first, color=color)
+
 
 def with_skin(sheet: Sheet, skin: Skin) -> Sheet:
     replacements, warnings = skin.replacements(images_of(sheet))
-    skinned = with_files(with_textures(sheet, replacements), skin.files)
-    return replace(skinned, warnings=(*sheet.warnings, *warnings))
+    changed = with_files(with_textures(sheet, replacements), skin.files)
+    return replace(changed, warnings=(*sheet.warnings, *warnings))
 
 
 def with_textures(sheet: Sheet, replacements: Mapping[Texture, Texture]) -> Sheet:
-    """The sheet with some of its images replaced, also within textures that are drawn from them."""
-    new = dict(replacements)
-    for texture in textures_of(sheet):
-        _replace_within(texture, new)
-    return with_frames(sheet, partial(_on_texture, new))
-
-
-def _replace_within(texture: Texture, new: dict[Texture, Texture]) -> None:
-    if texture._layers and texture not in new:
-        for layer in texture._layers:
-            _replace_within(layer.frame.texture, new)
-        layers = tuple(
-            each._replace(frame=_on_texture(new, each.frame)) for each in texture._layers
-        )
-        new[texture] = shared(replace(texture, _layers=layers))
-
-
-def _on_texture(new: Mapping[Texture, Texture], frame: Frame) -> Frame:
-    return replace(frame, texture=new[frame.texture]) if frame.texture in new else frame
+    return with_frames(sheet, reframer(replacements))
 
 
 def with_files(sheet: Sheet, paths: Mapping[str, str]) -> Sheet:
@@ -135,13 +185,18 @@ def with_frames(sheet: Sheet, change: Callable[[Frame], Frame]) -> Sheet:
         return tuple(map(new_frame, choices))
 
     new_frame, new_choices = once_each(change), once_each(change_choices)
-    new_animation = once_each(partial(with_steps, change=change_step))
+    frames = {name: new_frame(frame) for name, frame in sheet.frames.items()}
+    return replace(with_animations(sheet, partial(with_steps, change=change_step)), frames=frames)
+
+
+def with_animations(sheet: Sheet, change: Callable[[Animation], Animation]) -> Sheet:
+    """The sheet with each animation changed, those that a later source hides too."""
+    change = once_each(change)
     return replace(
         sheet,
-        frames={name: new_frame(frame) for name, frame in sheet.frames.items()},
-        animations={name: new_animation(each) for name, each in sheet.animations.items()},
+        animations={name: change(each) for name, each in sheet.animations.items()},
         _by_source={
-            source: {name: new_animation(each) for name, each in own.items()}
+            source: {name: change(each) for name, each in own.items()}
             for source, own in sheet._by_source.items()
         },
     )
@@ -171,11 +226,7 @@ def textures_of(sheet: Sheet) -> list[Texture]:
 
 
 def images_of(sheet: Sheet) -> list[Texture]:
-    """Its textures, with each that is drawn from others replaced by those."""
-    textures = textures_of(sheet)
-    for texture in textures:
-        textures += (layer.frame.texture for layer in texture._layers)
-    return [texture for texture in dict.fromkeys(textures) if not texture._layers]
+    return images_under(textures_of(sheet))
 
 
 def find_animation(sheet: Sheet, name: str, source: str | None = None) -> Animation | None:
@@ -193,11 +244,17 @@ def require_animation(sheet: Sheet, name: str | None) -> Animation:
         name = sheet.initial
     if name is not None and name in sheet.animations:
         return sheet.animations[name]
-    path = sheet.files[0] if sheet.files else None
     if not sheet.animations:
+        path = next(iter(sheet.files), None)
         raise FlipsheetError(Diagnostic("there are no animations to play", path, animation=name))
-    names = list(sheet.animations)
-    hint = did_you_mean(str(name), names) or (
-        f"; there are {', '.join(map(quoted, names[:10]))}{', ...' * (len(names) > 10)}"
+    raise _unknown(sheet, f"no animation named {quoted(name)}", str(name), sheet.animations, name)
+
+
+def _unknown(
+    sheet: Sheet, message: str, name: str, known: Collection[str], animation: str | None = None
+) -> FlipsheetError:
+    some = ", ".join(map(quoted, islice(known, 10))) + ", ..." * (len(known) > 10)
+    hint = did_you_mean(name, known) or f"; there are {some or 'none'}"
+    return FlipsheetError(
+        Diagnostic(message + hint, next(iter(sheet.files), None), None, animation)
     )
-    raise FlipsheetError(Diagnostic(f"no animation named {quoted(name)}{hint}", path, None, name))

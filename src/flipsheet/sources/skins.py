@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
 from flipsheet.model.frame import Texture, image_name, shared
+from flipsheet.model.textures import skinned
 from flipsheet.sources.files import Files, Location, PathSource
 from flipsheet.sources.textures import image_size
 
@@ -138,8 +139,7 @@ def _in_place_of(old: Texture, new: Texture) -> Texture:
     if old.raw_size:
         message = "this file holds its own pixels, so no image fits it; load the other file instead"
         raise FlipsheetError(Diagnostic(message, old.path))
-    path = new.path or old.path
-    return shared(replace(old, path=path, data=new.data, raw_size=new.raw_size))
+    return skinned(old, new)
 
 
 def _parts(path: str) -> _Name:

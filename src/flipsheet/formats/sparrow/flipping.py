@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from flipsheet.model import limits
-from flipsheet.model.frame import Frame, Texture
+from flipsheet.model.frame import Frame, Layer, Texture, shared
 from flipsheet.sources.report import Place
-from flipsheet.sources.textures import image_size, shared_texture
+from flipsheet.sources.textures import image_size
 
 
 class Flipper:
@@ -36,14 +36,11 @@ class Flipper:
 
     @cached_property
     def _mirrored(self) -> tuple[Texture, int]:
-        from PIL import ImageOps
-
-        from flipsheet.images.decoding import pixel_bytes, texture_image
-
-        self._place.spend(limits.UNPACKED_BYTES, 4 * math.prod(image_size(self._texture)))
-        image = ImageOps.mirror(texture_image(self._texture))
-        path = f"{self._texture.path} (mirrored)"
-        return shared_texture(path, pixel_bytes(image), image.size), image.width
+        whole = self._texture
+        size = image_size(whole)
+        self._place.spend(limits.UNPACKED_BYTES, 4 * math.prod(size))
+        layer = Layer(Frame("", whole, (0, 0, *size), size), (0, 0), (size[0], 0), flip_x=True)
+        return shared(Texture(f"{whole.path} (mirrored)", b"", size, _layers=(layer,))), size[0]
 
 
 def _half_turned(frame: Frame) -> Frame:
