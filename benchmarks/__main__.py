@@ -8,7 +8,17 @@ from importlib.metadata import distributions
 
 from benchmarks import timing
 
-NAMES = ("players", "crowds", "blitting", "opengl", "loading", "growth", "packing", "importing")
+NAMES = (
+    "players",
+    "crowds",
+    "blitting",
+    "opengl",
+    "loading",
+    "library",
+    "growth",
+    "packing",
+    "importing",
+)
 PEERS = ("numpy", "pillow", "pygame-ce", "pyglet", "arcade", "pyganim", "rectpack", "aseprite")
 
 os.environ |= {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
@@ -17,3 +27,4 @@ print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {', '.join(s
 for name in sys.argv[1:] or NAMES:
     import_module(f"benchmarks.{name}").run()
 print(f"\nMissed: {'; '.join(timing.missed)}" if timing.missed else "\nEvery target is met.")
+sys.exit(bool(timing.missed))

@@ -38,7 +38,9 @@ def make(tmp_path):
     def make(name, rows, text, size=2):
         paint(tmp_path / f"{name}.png", *rows)
         path = tmp_path / f"{name}.toml"
-        path.write_text(f"version = 1\nms = 100\n{text.replace('GRID', f'[grid]{chr(10)}size = {size}')}")
+        path.write_text(
+            f"version = 1\nms = 100\n{text.replace('GRID', f'[grid]{chr(10)}size = {size}')}"
+        )
         return path
 
     return make
@@ -47,7 +49,7 @@ def make(tmp_path):
 @pytest.fixture
 def body(make, tmp_path):
     paint(tmp_path / "hair.png", "gg.g", "....")
-    make("axe", ["bg"], "pivot = [0, 0]\n[frames]\naxe = [0, 0, 2, 1]")
+    make("axe", ["bg"], "pivot = [0, 0]\n[frames]\naxe_0 = [0, 0, 2, 1]")
     return make(
         "body",
         ["rrrr", "rrrr"],
@@ -144,7 +146,9 @@ def test_a_part_may_be_drawn_for_a_facing_that_the_body_mirrors(body, make):
 def test_a_random_step_is_dressed_in_every_choice(make, tmp_path):
     paint(tmp_path / "dot.png", "g..b", "....")
     text = 'GRID\n[animations.a]\nframes = 0\nchoices = "0-1"\n[parts.dot]\noptions.on = "dot.png"'
-    player = Player(flipsheet.load(make("die", ["....", "r..r"], text)).with_parts({"dot": "on"}), seed=1)
+    player = Player(
+        flipsheet.load(make("die", ["....", "r..r"], text)).with_parts({"dot": "on"}), seed=1
+    )
     shown = {frozenset(seen(player).items()) for _ in range(20) if player.update(0.1)}
     assert shown == {
         frozenset({(0, 0): "g", (0, 1): "r"}.items()),

@@ -8,12 +8,13 @@ from typing import TypeVar
 from weakref import ref
 
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
-from flipsheet.sources.files import Files, Sighting, stamp_of
+from flipsheet.sources.files import Files, Sighting, Stamp, stamp_of
 
 _Made = TypeVar("_Made")
 
-# Every file is looked at this often. A few files of a few sources are looked at on every call.
-_SWEEP_SECONDS = 0.24
+# Every file is looked at this often; where there are only a few sources, twice as often, and their
+# first few files on every call.
+_SWEEP_SECONDS = 0.4
 _FEW_SOURCES = 16
 _FEW_FILES = 8
 _SMALL_BYTES = 64 * 1024
@@ -68,38 +69,50 @@ class Watch:
 
     def is_due(self, *, sweeping: bool) -> bool:
         """Whether to read again. Unless `sweeping`, only the first few files are looked at."""
-        for path in self.sightings if sweeping else self._few:
-            if self._differs(path, sweeping):
+        for file in self._files if sweeping else self._files[:_FEW_FILES]:
+            stamp = stamp_of(file.path)
+            if (stamp != file.stamp or file.is_unsettled) and file.differs(stamp, sweeping):
                 self._changed_at = time.monotonic()
                 return True
         return self._retry_at is not None and time.monotonic() >= self._retry_at
 
     def _look_at(self, files: Files) -> None:
-        self.sightings = seen = dict(files.sightings)
-        self._few = sorted(seen, key=lambda path: seen[path].digest is None)[:_FEW_FILES]
+        seen = (_File(str(path), sighting) for path, sighting in files.sightings.items())
+        self._files = sorted(seen, key=lambda file: file.digest is None)
 
-    def _digests(self) -> dict[Path, int]:
-        return {p: seen.digest for p, seen in self.sightings.items() if seen.digest is not None}
+    def _digests(self) -> dict[str, int]:
+        return {file.path: file.digest for file in self._files if file.digest is not None}
 
-    def _differs(self, path: Path, sweeping: bool) -> bool:
-        (old, seen_ns, digest), stamp = self.sightings[path], stamp_of(path)
-        if digest is None or stamp is None or old is None:
-            return stamp != old
-        modified_ns, _, size, _ = stamp
-        if stamp == old:
-            unsettled = abs(seen_ns - modified_ns) < _UNSETTLED_NS
-            if not (unsettled and (sweeping or size <= _SMALL_BYTES)):
-                return False
-        elif size != old[2] or not path.is_file():
+
+class _File:
+    """A path as it was last seen. One that was only looked for or listed has no digest."""
+
+    __slots__ = ("digest", "is_unsettled", "path", "stamp")
+
+    def __init__(self, path: str, sighting: Sighting) -> None:
+        self.path = path
+        self.digest = sighting.digest
+        self._note(sighting.stamp, sighting.time_ns)
+
+    def differs(self, stamp: Stamp, sweeping: bool) -> bool:
+        if self.digest is None or stamp is None or self.stamp is None:
+            return stamp != self.stamp
+        size, now = stamp[2], time.time_ns()
+        if size != self.stamp[2] or not Path(self.path).is_file():
             return True
-        now = Sighting(stamp, time.time_ns(), digest)
+        if stamp == self.stamp and size > _SMALL_BYTES and not sweeping:
+            return False
         try:
-            same = hash(path.read_bytes()) == digest
+            if hash(Path(self.path).read_bytes()) != self.digest:
+                return True
         except OSError:
             return True
-        if same:
-            self.sightings[path] = now
-        return not same
+        self._note(stamp, now)
+        return False
+
+    def _note(self, stamp: Stamp, time_ns: int) -> None:
+        self.stamp = stamp
+        self.is_unsettled = stamp is not None and abs(time_ns - stamp[0]) < _UNSETTLED_NS
 
 
 class Watcher:
@@ -116,7 +129,8 @@ class Watcher:
 
     def due(self, *, sweep_all: bool = False) -> Iterable[Watch]:
         turns, now = self._turns, time.monotonic()
-        share = 1 if sweep_all else (now - self._last_call) / _SWEEP_SECONDS
+        are_few = len(turns) <= _FEW_SOURCES
+        share = 1 if sweep_all else (now - self._last_call) / _SWEEP_SECONDS * (1 + are_few)
         self._owed, self._last_call = min(self._owed + share * len(turns), len(turns)), now
         due: dict[Watch, None] = {}
         while self._owed >= 1 and turns:
@@ -125,7 +139,7 @@ class Watcher:
                 turns.append(turn)
                 if watch.is_due(sweeping=True):
                     due[watch] = None
-        for turn in turns if len(turns) <= _FEW_SOURCES else ():
+        for turn in turns if are_few else ():
             if (watch := turn()) and watch not in due and watch.is_due(sweeping=False):
                 due[watch] = None
         return due
