@@ -56,6 +56,7 @@ def merge_contents(entries: Sequence[Entry]) -> Contents:
     shown = {}
     for entry in entries:
         contents.frame_places |= entry.contents.frame_places
+        contents.grids += entry.contents.grids
         contents.hidden += entry.contents.hidden
         own = entry.animations
         hidden = {name for name in own if own[name] != sheet.animations[name]}

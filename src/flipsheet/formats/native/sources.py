@@ -36,6 +36,7 @@ def inherit(
         named.warn(f"a source replaces the frame {quoted(clashes[0])}{more}")
     for name, frame in inner.frames.items():
         contents.add_frame(frame, inner.frame_places.get(name, named))
+    contents.grids += inner.grids
     contents.hidden, contents.initial, contents.look = inner.hidden, inner.initial, inner.look
     contents.parts, contents.palettes, contents.buffer = inner.parts, inner.palettes, inner.buffer
     return {definition.animation.name: definition for definition in inner.definitions}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from flipsheet.model import limits
@@ -38,6 +38,8 @@ class Contents:
     parts: dict[str, Slot] = field(default_factory=dict)
     palettes: dict[str, Mapping[Color, Color]] = field(default_factory=dict)
     buffer: float | None = None
+    grids: list[tuple[Sequence[Frame], Place]] = field(default_factory=list)
+    """The cells of each image that was cut to a typed size, for `check` to hold against the ink."""
     number_digits: int | None = None
     """How many digits end a numbered frame's name, where the exporter fixes that."""
     is_still: bool = False
