@@ -87,3 +87,8 @@ def subscribe(follower: Follower, sheet: AnySheet) -> None:
     """Have `follower` told of each change, for as long as something else keeps it alive."""
     if isinstance(sheet, LiveSheet):
         sheet._followers.add(follower)
+
+
+def unsubscribe(follower: Follower, sheet: AnySheet) -> None:
+    if isinstance(sheet, LiveSheet):
+        sheet._followers.discard(follower)
