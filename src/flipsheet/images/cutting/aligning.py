@@ -1,7 +1,6 @@
 """Puts frames of unequal sizes on one canvas, so that the figure does not jitter."""
 
 from collections.abc import Sequence
-from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,7 @@ class Piece(NamedTuple):
 
 def aligned(ink: Ink, rows: Sequence[Sequence[Island]]) -> tuple[Size, list[list[Piece]]]:
     """The canvas, and the rows' frames on it."""
-    placed = [list(zip(row, _corners(ink, row), strict=True)) for row in rows]
+    placed = [list(zip(row, corners(ink, row), strict=True)) for row in rows]
     every = [each for row in placed for each in row]
     left, top = min(x for _, (x, _) in every), min(y for _, (_, y) in every)
     right = max(x + figure.width for figure, (x, _) in every)
@@ -31,7 +30,7 @@ def aligned(ink: Ink, rows: Sequence[Sequence[Island]]) -> tuple[Size, list[list
     ]
 
 
-def _corners(ink: Ink, row: Sequence[Island]) -> list[tuple[int, int]]:
+def corners(ink: Ink, row: Sequence[Island]) -> list[tuple[int, int]]:
     """Each figure's top left, from the point on the ground that the whole row stands on.
 
     Each is slid to where it covers most of the row's plainest figure. Centring would not do: a
@@ -43,8 +42,8 @@ def _corners(ink: Ink, row: Sequence[Island]) -> list[tuple[int, int]]:
     middle = int(np.searchsorted(columns, columns[-1] / 2))
     shifts = [_best_shift(shape, each.of(ink.solid)) for each in row]
     # Where the feet share a line, the artist placed them, and one that is off it is in the air.
-    ground = median_low(each.bottom for each in row)
-    is_on_line = 2 * sum(each.bottom == ground for each in row) > len(row)
+    ground = max(each.bottom for each in row)
+    is_on_line = 2 * sum(each.bottom == ground for each in row) > len(row) + 1
     return [
         (x - middle, each.top - ground if is_on_line else y - model.height)
         for each, (x, y) in zip(row, shifts, strict=True)

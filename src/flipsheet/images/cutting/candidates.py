@@ -11,14 +11,11 @@ from flipsheet.images.cutting.profile import Curve, Profile
 SMALLEST_CELL = 6
 _USUAL_CELLS = (16, 24, 32, 48, 64)
 _WIDEST_GAP = 16
-# A stray speck may lie outside every cell.
-_MOST_LEFT_OUT = 0.002
 
 
 def candidates(profile: Profile) -> set[Axis]:
     length = profile.length
-    found = {Axis(1, length)}
-    found |= {Axis(n, length // n) for n in range(2, length // SMALLEST_CELL + 1) if not length % n}
+    found = {Axis(1, length), *with_gaps(profile, 0, 0)}
     for pitch in _likely_pitches(profile):
         if length % pitch:
             found.update(_with_pitch(profile, pitch))
@@ -33,7 +30,15 @@ def candidates(profile: Profile) -> set[Axis]:
 def like(profile: Profile, other: Axis) -> list[Axis]:
     """The axis with the same cell, margin and spacing as `other`, if that holds the ink."""
     axis = Axis.filling(profile.length, other.cell, other.margin, other.spacing)
-    return [axis] if axis.cells and profile.left_out(axis) <= _MOST_LEFT_OUT else []
+    return [axis] if axis.cells and profile.holds_all(axis) else []
+
+
+def with_gaps(profile: Profile, margin: int, spacing: int) -> Iterator[Axis]:
+    """Each cell with which a known margin and spacing fill the axis and hold the ink."""
+    room = profile.length - 2 * margin + spacing
+    for cells in range(1, room // (SMALLEST_CELL + spacing) + 1):
+        if room % cells == 0:
+            yield from like(profile, Axis(cells, room // cells - spacing, margin, spacing))
 
 
 def with_cell(profile: Profile, cell: int) -> Iterator[Axis]:

@@ -1,7 +1,6 @@
 """Decides how to cut a picture: by its likeliest grid, figure by figure, or not at all."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +9,11 @@ from flipsheet.images.cutting.aligning import Piece, aligned
 from flipsheet.images.cutting.figures import rows_of_figures
 from flipsheet.images.cutting.grid import Grid
 from flipsheet.images.cutting.ink import Ink
-from flipsheet.images.cutting.islands import Island
+from flipsheet.images.cutting.misfit import are_off_grid
 from flipsheet.images.cutting.ranking import Guess, distinct
+from flipsheet.images.cutting.scores import GOOD_FIT, POOR_FIT, SAFE_LEAD
 from flipsheet.model.frame import Color, Size
 
-# In the points of scores.py: a lead that leaves no doubt, and a score that no misfit reaches.
-SAFE_LEAD = 2
-_GOOD_FIT = 2
 _MOST_RIVALS = 3
 
 
@@ -52,12 +49,12 @@ def by_grid(ink: Ink, grid: Grid) -> Cut:
 
 def by_guess(ink: Ink, guesses: Sequence[Guess]) -> Cut:
     best, *others = distinct(guesses)
-    if best.score < _GOOD_FIT and _fits_better(rows := rows_of_figures(ink), best.grid, ink):
+    if best.score < GOOD_FIT and (rows := rows_of_figures(ink)) and are_off_grid(ink, rows, best):
         size, pieces = aligned(ink, rows)
         rivals = [guess.grid for guess in (best, *others)][:_MOST_RIVALS]
         return Cut(size, dict(enumerate(pieces)), None, ink.background, rivals)
-    is_doubtful = bool(others) and best.score - others[0].score < SAFE_LEAD
-    rivals = [guess.grid for guess in others[:_MOST_RIVALS] if is_doubtful]
+    is_close = bool(others) and best.score - others[0].score < SAFE_LEAD
+    rivals = [each.grid for each in others[:_MOST_RIVALS] if is_close or best.score < POOR_FIT]
     if np.count_nonzero(ink.amounts(best.grid)) > 1:
         return by_grid(ink, best.grid)._replace(rivals=rivals)
     return whole(ink)._replace(rivals=rivals)
@@ -71,25 +68,3 @@ def whole(ink: Ink) -> Cut:
     return Cut(
         ink.size, {0: [Piece(grid.rect(0, 0))]}, grid, ink.background if is_surrounded else None
     )
-
-
-def _fits_better(rows: Sequence[Sequence[Island]], grid: Grid, ink: Ink) -> bool:
-    """Whether these are frames, of which the grid would sever many or put several in a cell."""
-    figures = [figure for row in rows for figure in row]
-    if len(figures) < 3 or not _are_frames(rows):
-        return False
-    severed, homes = 0, set()
-    for figure in figures:
-        first = grid.across.cell_at(figure.left + 1), grid.down.cell_at(figure.top + 1)
-        last = grid.across.cell_at(figure.right - 2), grid.down.cell_at(figure.bottom - 2)
-        severed += first != last
-        homes.add(first)
-    if len(figures) < 0.8 * np.count_nonzero(ink.amounts(grid)):
-        return False  # Frames that touch have run together.
-    return severed > 0.15 * len(figures) or len(homes) < 0.75 * len(figures)
-
-
-def _are_frames(rows: Sequence[Sequence[Island]]) -> bool:
-    """In an animation, most frames have about as much ink as the one before."""
-    areas = [(a.area, b.area) for row in rows for a, b in pairwise(row)]
-    return sum(min(pair) > 0.7 * max(pair) for pair in areas) > 0.6 * len(areas)

@@ -3,7 +3,7 @@
 from PIL import Image
 
 from flipsheet.images.cutting import scores
-from flipsheet.images.cutting.cut import SAFE_LEAD, Cut, by_guess
+from flipsheet.images.cutting.cut import Cut, by_guess
 from flipsheet.images.cutting.grid import Grid
 from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.profile import Profile
@@ -25,9 +25,11 @@ def likelier_grid(image: Image.Image, grid: Grid) -> Grid | None:
         return None
     profiles = Profile(ink, down=False), Profile(ink, down=True)
     crossing = sum(map(scores.crossing, profiles, grid))
-    if crossing < SAFE_LEAD:
+    if crossing < scores.SAFE_LEAD:
         return None
     best, *others = distinct(ranked(ink))
-    is_sure = best.grid.cells > 1 and all(best.score - each.score >= SAFE_LEAD for each in others)
+    is_sure = best.grid.cells > 1 and all(
+        best.score - each.score >= scores.SAFE_LEAD for each in others
+    )
     is_cleaner = sum(map(scores.crossing, profiles, best.grid)) < crossing / 4
     return best.grid if is_sure and is_cleaner else None

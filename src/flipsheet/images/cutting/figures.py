@@ -26,7 +26,9 @@ def rows_of_figures(ink: Ink) -> list[list[Island]]:
     parted = [part for each in large for part in _parted(each, drawn, usual)]
     rows = [_stacked_joined(row) for row in _rows(parted)]
     particles = [each for each in found if each.area < _PARTICLE * usual.area]
-    return _with_particles(rows, particles, reach=max(usual.width, usual.height) / 2)
+    rows = _with_particles(rows, particles, drawn, reach=max(usual.width, usual.height) / 2)
+    is_column = all(len(row) == 1 for row in rows)
+    return [[figure for [figure] in rows]] if is_column else rows
 
 
 def _without_dividers(ink: Ink) -> Mask:
@@ -93,17 +95,22 @@ def _stacked_joined(row: Sequence[Island]) -> list[Island]:
 
 
 def _with_particles(
-    rows: list[list[Island]], particles: Sequence[Island], reach: float
+    rows: list[list[Island]], particles: Sequence[Island], drawn: Mask, reach: float
 ) -> list[list[Island]]:
     """Each particle goes to the nearest figure. Those out of reach may be a frame of sparks."""
     places = [(row, index) for row in rows for index in range(len(row))]
     left, top, right, bottom, _ = np.transpose([row[index] for row, index in places])
     strays: dict[int, list[Island]] = {}
     bands = [(min(each.top for each in row), max(each.bottom for each in row)) for row in rows]
+    # A clear line right across the picture parts one row's particles from the next row's figures.
+    clear_lines_above = (~drawn.any(1)).cumsum()
+    levels = clear_lines_above[top]
     for particle in particles:
         across = np.maximum(left - particle.right, particle.left - right).clip(0)
         down = np.maximum(top - particle.bottom, particle.top - bottom).clip(0)
         distances = np.hypot(across, down)
+        if (is_level := levels == clear_lines_above[particle.top]).any():
+            distances[~is_level] = np.inf
         if distances.min() <= reach:
             row, index = places[distances.argmin()]
             row[index] = row[index].joined(particle)

@@ -64,6 +64,10 @@ class Grid(NamedTuple):
     def cells(self) -> int:
         return self.across.cells * self.down.cells
 
+    def divides(self, picture: Size) -> bool:
+        """Whether its cells cover the picture, with no gap and nothing over."""
+        return (self.across.cells * self.across.cell, self.down.cells * self.down.cell) == picture
+
     def rect(self, row: int, column: int) -> Rect:
         return (self.across.starts[column], self.down.starts[row], *self.cell)
 

@@ -56,9 +56,11 @@ class Profile:
         amounts: Curve = self._mass_before[starts + axis.cell] - self._mass_before[starts]
         return amounts
 
-    def left_out(self, axis: Axis) -> float:
-        """The share of the ink that lies in none of the axis's cells."""
-        return float(1 - self.amounts(axis).sum() / self._mass_before[-1])
+    def holds_all(self, axis: Axis) -> bool:
+        """Whether no ink lies outside the axis's cells."""
+        if self.first < axis.margin or axis.end < self.end:
+            return False
+        return not axis.spacing or bool(self.amounts(axis).sum() == self._mass_before[-1])
 
 
 def _sample(lines: NDArray[np.intp]) -> NDArray[np.intp]:

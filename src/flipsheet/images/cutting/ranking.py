@@ -41,6 +41,8 @@ def ranked(ink: Ink, named: Size | None = None, *, cell: Size | None = None) -> 
         for index, (profile, axes) in enumerate(zip(profiles, (across, down), strict=True)):
             hinted = hints[index] + [Axis(1, size[index]) for size in (named, ink.size) if size]
             copies = {axis for hint in hinted for axis in candidates.like(profile, hint)}
+            for gaps in {(hint.margin, hint.spacing) for hint in hinted} - {(0, 0)}:
+                copies.update(candidates.with_gaps(profile, *gaps))
             axes |= _scored(profile, copies - axes.keys())
     columns, rows = map(_divisions, profiles, (across, down))
     guesses = []

@@ -15,6 +15,10 @@ NAMED = 4
 """For the cell that the file's name gives."""
 AGREED = 4
 """At the most, for the cell that the folder's other strips have."""
+GOOD_FIT, POOR_FIT = 3, -3
+"""Frames that lie on no grid do not reach the first, and few true grids fall below the second."""
+SAFE_LEAD = 2
+"""Over the next likeliest grid. Any less is doubt."""
 
 
 def along(profile: Profile, axis: Axis) -> float:
@@ -22,6 +26,7 @@ def along(profile: Profile, axis: Axis) -> float:
     cells = _cells(profile, axis)
     inked = np.flatnonzero(cells.any(1))
     score = -_inner_repetition(profile, axis) - _inner_gap(cells) - _rules_within(profile, axis)
+    score -= _blanks(inked)
     if len(inked) > 1:
         score += _repetition(profile, axis) - crossing(profile, axis) - _drift(cells, inked)
     return score
@@ -29,7 +34,7 @@ def along(profile: Profile, axis: Axis) -> float:
 
 def overall(grid: Grid, picture: Size) -> float:
     """What takes both axes to judge."""
-    return _squareness(grid) - _irregularity(grid, picture)
+    return _squareness(grid) - _irregularity(grid, picture) - _smallness(grid)
 
 
 def _cells(profile: Profile, axis: Axis) -> Curve:
@@ -79,7 +84,12 @@ def _drift(cells: Curve, inked: np.ndarray) -> float:
     weights, centres = amounts / amounts.sum(), cells @ positions / amounts
     centre, order = weights @ centres, inked - weights @ inked
     width = math.sqrt(cells.sum(0) @ (positions - centre) ** 2 / amounts.sum()) + 0.5
-    return 1 * abs(float(weights @ (order * centres))) / math.sqrt(weights @ order**2) / width
+    return 3 * abs(float(weights @ (order * centres))) / math.sqrt(weights @ order**2) / width
+
+
+def _blanks(inked: np.ndarray) -> float:
+    """Blank rows and columns come last, if there are any."""
+    return 5 * (1 - len(inked) / (int(inked[-1]) + 1))
 
 
 def _rules_within(profile: Profile, axis: Axis) -> float:
@@ -98,9 +108,25 @@ def _squareness(grid: Grid) -> float:
 
 def _irregularity(grid: Grid, picture: Size) -> float:
     """Most grids divide their picture exactly. One that does not is often so on both axes."""
-    costs = sorted(
-        4 if not axis.fills(length) else 3 if axis.margin or axis.spacing else 0
-        for axis, length in zip(grid, picture, strict=True)
+    lesser, greater = sorted(map(_departure, grid, picture))
+    (left, top), (beside, below) = grid.margin, grid.spacing
+    has_rows_and_columns = min(grid.across.cells, grid.down.cells) > 1
+    mismatches = (left != top) + (beside != below and has_rows_and_columns)
+    return greater + lesser / 5 + mismatches
+
+
+def _departure(axis: Axis, length: int) -> float:
+    """The more numbers it takes to explain a picture's length, the likelier that is chance."""
+    if not (axis.margin or axis.spacing):
+        return 0 if axis.end == length else 3
+    is_odd = axis.cell % 8 > 0
+    return (
+        (2 if length - axis.end == axis.margin else 4.5)
+        + 0.5 * is_odd
+        + (axis.margin + axis.spacing) / 50
     )
-    is_uniform = grid.across[2:] == grid.down[2:] and any(grid.across[2:])
-    return costs[1] + costs[0] * (0 if is_uniform else 0.5)
+
+
+def _smallness(grid: Grid) -> float:
+    """Cells of under 16 pixels are more often details of one picture than frames."""
+    return 0 if grid.cells == 1 else 2 * max(0, math.log2(16 / max(grid.cell)))
