@@ -6,6 +6,7 @@ from hashlib import md5
 
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
+from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.sources.files import Files, Location
 from flipsheet.sources.report import Place
 from flipsheet.sources.search import warn_of_departure
@@ -24,6 +25,7 @@ class Project:
         self._source = source
         # Its own Files, or a search would put every file that it passed over among the sheet's.
         self._searched = Files(source.files.root)
+        self._by_uid: dict[str, dict[str | None, Location]] = {}
 
     def resolve(
         self, path: str, uid: str | None, folder: Location | None, place: Place
@@ -48,10 +50,13 @@ class Project:
         """Godot goes by the uid, and does not rewrite a path until the scene is next saved."""
         if self._searched.is_file(written) and self._uid_of(written) in (uid, None):
             return None
-        namesakes = self._by_name.get(written.name, ())
-        if found := next((each for each in namesakes if self._uid_of(each) == uid), None):
+        if found := next((f for f in self._named(written.name) if self._uid_of(f) == uid), None):
             return found
-        return self._by_uid.get(uid)
+        suffix = written.name.rpartition(".")[2]
+        if suffix not in self._by_uid:  # It was renamed too, which keeps its suffix.
+            alike = (each for name, each in self._by_name.items() if name.endswith(f".{suffix}"))
+            self._by_uid[suffix] = {self._uid_of(file): file for each in alike for file in each}
+        return self._by_uid[suffix].get(uid)
 
     def _uid_of(self, location: Location) -> str | None:
         is_own = location.name.endswith(_HOLD_THEIR_OWN_UID)
@@ -61,7 +66,7 @@ class Project:
 
     def _original(self, name: str, digest: str, place: Place) -> Location | None:
         """The image of which the editor made that copy."""
-        namesakes = self._by_name.get(name, [])
+        namesakes = self._named(name)
         for location in namesakes:
             inside = location.key.removeprefix(self._roots[0].key).replace("\\", "/")
             own = md5(f"res:/{inside}".encode(errors="replace"), usedforsecurity=False)
@@ -72,9 +77,10 @@ class Project:
         warn_of_departure(place, f"{name}-{digest}", namesakes[0])
         return namesakes[0]
 
-    @cached_property
-    def _by_uid(self) -> dict[str | None, Location]:
-        return {self._uid_of(each): each for named in self._by_name.values() for each in named}
+    def _named(self, name: str) -> list[Location]:
+        namesakes = self._by_name.get(name, [])
+        self._source.at().spend(limits.PATH_PARTS, len(namesakes))
+        return namesakes
 
     @cached_property
     def _by_name(self) -> dict[str, list[Location]]:
@@ -82,7 +88,10 @@ class Project:
         files: dict[str, list[Location]] = {}
         folders = [self._root] if self._root else []
         for folder in folders:
-            children = self._searched.children(folder)
+            try:
+                children = self._searched.children(folder)
+            except FlipsheetError:  # A folder that cannot be read need not be the one.
+                continue
             self._source.at().spend(limits.GODOT_PROJECT_FILES, len(children))
             if any(child.name == ".gdignore" for child in children):
                 continue

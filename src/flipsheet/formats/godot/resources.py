@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from flipsheet.formats.godot.project import Project
 from flipsheet.formats.godot.syntax import Call, Section, arguments_of, parse_sections
 from flipsheet.formats.reading.source import Source
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.sources.files import Location
 from flipsheet.sources.tree import Node
@@ -42,6 +43,7 @@ class Resource:
 
     def whereabouts(self) -> tuple[str, list[Location]]:
         """The name to look for its file by, and the folders to look in."""
+        self.header.check(limits.NAME_LENGTH, len(self.path), "this path")
         uid = self.header.optional("uid", "").text() if self.is_external else None
         document = self.document
         return document.project.resolve(self.path, uid, document.source.folder, self.header)

@@ -143,9 +143,9 @@ class Timeline:
 
 
 def node_path(node: Node) -> str:
-    return (
-        node.text() if isinstance(node.value, str) else arguments_of(node, "NodePath", 1)[0].text()
-    )
+    written = node if isinstance(node.value, str) else arguments_of(node, "NodePath", 1)[0]
+    node.check(limits.NAME_LENGTH, len(written.text()), "this path")
+    return written.text()
 
 
 def _mark(call: Node) -> Mark:
