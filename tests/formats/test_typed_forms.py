@@ -18,7 +18,7 @@ NAMING_AN_IMAGE = [name for name in TEXT_NAMES if name not in ("sfml", "phaser")
 _KEY = re.compile(
     r'(?<=")[A-Za-z]+(?=":)|(?<=<key>)[A-Za-z]+|\b[A-Za-z]+(?= ?=|: )|(?<=^\t)[a-z-]+', re.M
 )
-_NAMES = ("walk", "saut", "land", "hit")
+_NAMES = ("hero", "walk", "saut", "land", "hit")
 _WHOLE_NUMBER = re.compile(r'(?:(?<=[ ,=>])|(?<=[a-z]=")(?<!id="))\d+(?![\w.])')
 
 

@@ -1,18 +1,16 @@
 """Bytes to text, however an editor saved them."""
 
 import codecs
+import math
 import re
 from itertools import accumulate
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.-]+)""")
-# What files that declare the first are really in, as browsers know too.
-_WIDER_ENCODINGS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932"}
+from flipsheet.sources.report import Line
+
+# Latin-1 is for the five bytes that Windows-1252 leaves undefined, so that some encoding fits.
+_SINGLE_BYTE = ["cp1252", "latin_1"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", *_SINGLE_BYTE, "utf_16_le", "utf_16_be"]
+_ODD = re.compile(r"[^\t-~]")
 _ODD_SPACES = "\xa0\u2007\u2009\u202f\u3000"
 _STRING_OR_ODD_SPACE = re.compile(rf'("(?:[^"\\\n]|\\.)*+"?)|[{_ODD_SPACES}\u200b\ufeff]')
 _FILE_SUFFIX = re.compile(r"\.\w{2,8}\Z")
@@ -21,9 +19,30 @@ _BLOCK_LENGTH = 4096
 _CURLY_QUOTES = re.compile("[\u2018\u2019\u201c\u201d\u201e]")
 
 
-def decode_text(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
+    """The first of our encodings that fits, and starts the text with ASCII, as formats do.
+
+    The library's own ranking is made for prose, and garbles a short file with an accented name.
+    """
+    from charset_normalizer import from_bytes  # Slow to import, and images need none of it.
+
+    matches = from_bytes(data, steps=1, chunk_size=32, threshold=math.inf, cp_isolation=_ENCODINGS)
+    fitting = [name for match in matches for name in match.could_be_from_charset]
+    fitting.sort(key=_ENCODINGS.index)
+    return min(fitting, key=lambda name: len(_ODD.findall(data[:8].decode(name, "ignore")[:2])))
+
+
+def decode_text(data: bytes, file: Line) -> str:
     """The text, with no byte-order mark, and with line ends as a bare newline."""
-    return normalise(_decode(data))
+    data = data.removeprefix(codecs.BOM_UTF8)
+    encoding = encoding_of(data)
+    if encoding in _SINGLE_BYTE and not data.decode("utf-8", "ignore").isascii():
+        before = data.decode("utf-8", "replace").partition("\ufffd")[0]
+        Line(file.report, file.path, before.count("\n") + 1).warn(
+            "this line is not UTF-8, though other text in the file is, so accented names are"
+            " garbled; retype the line's accents, and save the file as UTF-8"
+        )
+    return normalise(data.decode(encoding))
 
 
 def normalise(text: str) -> str:
@@ -72,24 +91,3 @@ def syntax_hint(text: str, line: int | None) -> str:
     if line and _CURLY_QUOTES.search(line_of(text, line)):
         return '; this line has curly quotes, where plain ones (") are needed'
     return ""
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    # Every format starts with ASCII, which shows UTF-16 without its mark by the zeros.
-    for zeros, letters, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
-        if data[zeros:4:2] == b"\0\0" and 0 not in data[letters:4:2]:
-            return data.decode(encoding, "replace")
-    # Editors save as UTF-8 without touching the declaration, and other encodings hardly ever pass
-    # for it, so it goes first.
-    declared = _DECLARED_ENCODING.search(data, 0, 1000)
-    for encoding in ("utf-8", declared[1].decode() if declared else "utf-8"):
-        try:
-            name = codecs.lookup(encoding).name
-            if not name.startswith(("utf-16", "utf-32")) and "escape" not in name:
-                return data.decode(_WIDER_ENCODINGS.get(name, name))
-        except (ValueError, LookupError):
-            continue
-    return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")

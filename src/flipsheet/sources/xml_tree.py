@@ -1,5 +1,6 @@
 """XML text to elements, mending the faults that engines overlook."""
 
+import codecs
 import re
 from contextlib import suppress
 from functools import cached_property
@@ -8,7 +9,7 @@ from xml.parsers import expat
 
 from flipsheet.model import limits
 from flipsheet.sources.report import Line
-from flipsheet.sources.text import LineIndex, plain_spaces, syntax_hint
+from flipsheet.sources.text import LineIndex, encoding_of, normalise, plain_spaces, syntax_hint
 from flipsheet.sources.tree import Node, Tree
 
 _PROLOG_PART = r"<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^>[]*+(?:\[.*?\]\s*+)?>"
@@ -18,6 +19,9 @@ _ROOT = re.compile(rf"(?:\s+|{_PROLOG_PART})*+{_OPENING_TAG}", re.DOTALL)
 _DECLARED = r"\s*+(?=<\?xml)"
 _DECLARED_ROOT = re.compile(rf"{_DECLARED}(?:[^<]+|{_PROLOG_PART})*+{_OPENING_TAG}", re.DOTALL)
 _STRAY_TEXT = re.compile(rf"{_DECLARED}(?:\s+|{_PROLOG_PART})*+(?=[^<])", re.DOTALL)
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,100}?encoding\s*=\s*["']([\w.-]+)""")
+# What files that declare the first are really in, as browsers know too.
+_WIDER_ENCODINGS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932"}
 _ENTITY = re.compile(r"<!ENTITY", re.IGNORECASE)
 # The parser copies a namespace into every name that is in it.
 _LONG_NAMESPACE = re.compile(r"""(xmlns(?::[^\s=:]++)?\s*+=\s*+)(?:"[^"]{100,}+"|'[^']{100,}+')""")
@@ -29,6 +33,17 @@ _MENDABLE = re.compile(
     r"|(?P<tag><[^<>\x80-\U0010ffff]*+[^<>]++>)",
     re.DOTALL,
 )
+
+
+def declared_text(data: bytes) -> str | None:
+    """The text in the encoding that an XML declaration names, if that is needed and fits."""
+    declared = _DECLARED_ENCODING.search(data, 0, 1000)
+    with suppress(ValueError, LookupError):
+        name = codecs.lookup(declared[1].decode()).name if declared else "utf-8"
+        # Editors save as UTF-8 without touching the declaration.
+        if not name.startswith("utf") and "escape" not in name and encoding_of(data) != "utf_8":
+            return normalise(data.decode(_WIDER_ENCODINGS.get(name, name)))
+    return None
 
 
 def root_tag(text: str) -> str | None:

@@ -22,7 +22,7 @@ from flipsheet.sources.search import find_named, why_missing
 from flipsheet.sources.text import decode_text, normalise
 from flipsheet.sources.textures import ImageFinder, shared_texture
 from flipsheet.sources.tree import Node, Tree, in_lower_case
-from flipsheet.sources.xml_tree import XmlDocument, root_tag
+from flipsheet.sources.xml_tree import XmlDocument, declared_text, root_tag
 
 Content = bytes | str | Mapping[str, Any]
 
@@ -113,7 +113,9 @@ class Source:
     @cached_property
     def text(self) -> str:
         self.at().spend(limits.TEXT_BYTES, len(self._given_text or self.data))
-        return decode_text(self.data) if self._given_text is None else normalise(self._given_text)
+        if self._given_text is not None:
+            return normalise(self._given_text)
+        return declared_text(self.data) or decode_text(self.data, self.at())
 
     def lines(self) -> list[str]:
         """For formats that have a setting on each line. No-break spaces stay as they are."""
