@@ -32,7 +32,8 @@ def pkm(size, blocks, code=0):
 def picture(folder, data, size, name="art.pkm"):
     (folder / name).write_bytes(data)
     frames = {"all": {"frame": f"{{{{0,0}},{{{size[0]},{size[1]}}}}}"}}
-    return frame_image(flipsheet.load(atlas(folder, frames, textureFileName=name)).frames["all"])
+    path = atlas(folder, frames, name="art", textureFileName=name)
+    return frame_image(flipsheet.load(path).frames["all"])
 
 
 def colors(image):
@@ -91,3 +92,12 @@ def test_without_the_extra_the_refusal_names_it(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "texture2ddecoder", None)
     with pytest.raises(FlipsheetError, match=r"\[textures\]"):
         picture(tmp_path, pkm((4, 4), bytes(8)), (4, 4))
+
+
+def test_etc1_takes_its_transparency_from_the_alpha_file(tmp_path):
+    colors, mask = pkm((4, 4), etc1_block(9, 1, 0)), tmp_path / "art.pkm@alpha"
+    mask.write_bytes(pkm((4, 4), etc1_block(4, 4, 4)))
+    assert picture(tmp_path, colors, (4, 4)).getcolors() == [(16, (155, 19, 2, 70))]
+    mask.write_bytes(pkm((8, 4), bytes(16)))
+    with pytest.raises(FlipsheetError, match=r"pkm@alpha: this is 8 x 4, .* 4 x 4"):
+        picture(tmp_path, colors, (4, 4))

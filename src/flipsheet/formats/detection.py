@@ -1,9 +1,13 @@
 """Tells which format a source is in."""
 
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.namesake import read_with_right_image
 from flipsheet.formats.reading.source import Source
 from flipsheet.formats.table import FORMATS, Format, format_named
+from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.sources.report import UnknownFormatError
+
+_COMMON = {suffix for each in FORMATS for suffix in each.common}
 
 
 def detect(source: Source) -> Format:
@@ -11,7 +15,7 @@ def detect(source: Source) -> Format:
     if source.options.format is not None:
         return format_named(source.options.format)
     for format in sorted(FORMATS, key=lambda f: (not f.magic, source.suffix not in f.suffixes)):
-        if format.reader().recognise(source):
+        if _recognises(format, source):
             return format
     is_empty = source.dictionary is None and not source.text.strip()
     for format in FORMATS:
@@ -22,12 +26,32 @@ def detect(source: Source) -> Format:
     cause = "this file is empty" if is_empty else "this file is in no known format"
     if source.dictionary is None and source.text.lstrip().startswith(("//", "/*", "```")):
         cause += " (it starts with a comment or a code fence, which JSON and XML do not allow)"
+        if source.suffix in (".json", ".xml") and _has_a_clue(source):
+            raise source.at().error(cause)
     names = ", ".join(format.name for format in FORMATS)
     raise UnknownFormatError(source.at().diagnostic(f"{cause}; flipsheet reads {names}"))
 
 
 def read_any(source: Source) -> Contents:
-    format = detect(source)
-    contents = format.reader().read(source)
+    try:
+        format = detect(source)
+        read = format.reader().read
+        contents = read_with_right_image(source, read) if format.names_frames else read(source)
+    except MemoryError:
+        raise source.at().error("there is not enough memory to load this file") from None
     contents.format = format.name
     return contents
+
+
+def _recognises(format: Format, source: Source) -> bool:
+    try:
+        return format.reader().recognise(source)
+    except FlipsheetError as error:
+        # A comment in tsconfig.json, or the size of a log, makes no broken sheet of it.
+        if source.suffix in _COMMON and not _has_a_clue(source):
+            raise UnknownFormatError(*error.errors) from None
+        raise
+
+
+def _has_a_clue(source: Source) -> bool:
+    return source.mentions("|".join(each.clue for each in FORMATS if each.clue))

@@ -47,6 +47,8 @@ class Format:
     """Suffixes that say nothing of the format, since other kinds of file have them too."""
     surveyed: tuple[str, ...] | None = None
     """The suffixes that a search for sheets looks at, if not all of them."""
+    clue: str = ""
+    """A pattern that tells its files, when they cannot be parsed, from others with the suffix."""
 
     def reader(self) -> Reader:
         return cast(Reader, self.modules(False))
@@ -62,6 +64,11 @@ FORMATS: list[Format] = []
 def _row(name: str, *suffixes: str, **facts: Any) -> Callable[[Modules], None]:
     """A row imports on first use, and by plain statements, which a freezer can follow."""
     return lambda modules: FORMATS.append(Format(name, suffixes, modules, **facts))
+
+
+def _key(name: str) -> str:
+    """The clue of a JSON key that holds a table or a list, in quotes of any kind."""
+    return rf"""\b{name}["'\u201d]\s*+:\s*+[{{[]"""
 
 
 @_row("aseprite", ".aseprite", ".ase", magic=True)
@@ -87,7 +94,13 @@ def _godot(writing: bool) -> object:
     return writer if writing else reader
 
 
-@_row("cocos2d", ".plist", writes="atlas", names_frames=True)
+@_row(
+    "cocos2d",
+    ".plist",
+    writes="atlas",
+    names_frames=True,
+    clue="<key>(frames|animations)<|delayperunit",
+)
 def _cocos2d(writing: bool) -> object:
     if writing:
         from flipsheet.formats.cocos2d import writer
@@ -96,7 +109,7 @@ def _cocos2d(writing: bool) -> object:
     return writer if writing else reader
 
 
-@_row("sparrow", ".xml", writes="atlas", names_frames=True)
+@_row("sparrow", ".xml", writes="atlas", names_frames=True, clue="<textureatlas")
 def _sparrow(writing: bool) -> object:
     if writing:
         from flipsheet.formats.sparrow import writer
@@ -105,14 +118,14 @@ def _sparrow(writing: bool) -> object:
     return writer if writing else reader
 
 
-@_row("tiled", ".tsx", ".tsj", ".tmx", ".tmj", common=(".tsj", ".tmx", ".tmj"))
+@_row("tiled", ".tsx", ".tsj", ".tmx", ".tmj", common=(".tsj", ".tmx", ".tmj"), clue="tilewidth")
 def _tiled(_: bool) -> object:
     from flipsheet.formats.tiled import reader
 
     return reader
 
 
-@_row("aseprite-json", ".json", writes="atlas", names_frames=True)
+@_row("aseprite-json", ".json", writes="atlas", names_frames=True, clue="frametags")
 def _aseprite_json(writing: bool) -> object:
     if writing:
         from flipsheet.formats.aseprite_json import writer
@@ -121,7 +134,14 @@ def _aseprite_json(writing: bool) -> object:
     return writer if writing else reader
 
 
-@_row("texturepacker", ".json", writes="atlas", names_frames=True, for_packing=True)
+@_row(
+    "texturepacker",
+    ".json",
+    writes="atlas",
+    names_frames=True,
+    for_packing=True,
+    clue=_key("frames"),
+)
 def _texturepacker(writing: bool) -> object:
     if writing:
         from flipsheet.formats.texturepacker import writer
@@ -130,21 +150,21 @@ def _texturepacker(writing: bool) -> object:
     return writer if writing else reader
 
 
-@_row("phaser", ".json")
+@_row("phaser", ".json", clue=_key("anims"))
 def _phaser(_: bool) -> object:
     from flipsheet.formats.phaser import reader
 
     return reader
 
 
-@_row("lapin-json", ".json")
+@_row("lapin-json", ".json", clue="ressourcefile")
 def _lapin_json(_: bool) -> object:
     from flipsheet.formats.lapin import json_reader
 
     return json_reader
 
 
-@_row("flipsheet", ".toml", writes="atlas")
+@_row("flipsheet", ".toml", writes="atlas", clue=r"\[(animations|frames|grid)[].]")
 def _flipsheet(writing: bool) -> object:
     if writing:
         from flipsheet.formats.native import writer
@@ -153,7 +173,7 @@ def _flipsheet(writing: bool) -> object:
     return writer if writing else reader
 
 
-@_row("sfml", ".txt", writes="rows")
+@_row("sfml", ".txt", writes="rows", clue="frame-(size|origin)")
 def _sfml(writing: bool) -> object:
     if writing:
         from flipsheet.formats.sfml import writer

@@ -148,6 +148,15 @@ class Files:
             self._note(location)  # If it appears, a reload must look again.
         return found
 
+    def happens_to_exist(self, location: Location) -> bool:
+        """Like `is_file`, for a file that nothing needs: its absence is not remembered."""
+        try:
+            return location in self.read_so_far or (
+                self.allows(location) and location.handle.is_file()
+            )
+        except (OSError, ValueError):
+            return False
+
     def is_folder(self, location: Location) -> bool:
         try:
             return self.allows(location) and location.handle.is_dir()
@@ -203,6 +212,8 @@ class Files:
                 # Asking for the limit outright would allocate it.
                 while buffer.tell() <= limits.FILE_BYTES.most and (part := file.read(1 << 16)):
                     buffer.write(part)
+        except MemoryError:
+            raise refuse("there is not enough memory to read this file") from None
         except Exception as error:  # A zip's handle has errors of its own.
             raise refuse(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
         data = buffer.getvalue()

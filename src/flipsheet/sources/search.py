@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
+from flipsheet.sources.case import respelled
 from flipsheet.sources.files import Files, Location
 from flipsheet.sources.report import Place
 
 # In the order in which an image is sought by its stem.
 PILLOW_SUFFIXES = (".png", ".webp", ".gif", ".jpg", ".jpeg", ".bmp", ".tga", ".apng")
-IMAGE_SUFFIXES = (*PILLOW_SUFFIXES, ".pvr.ccz", ".pvr.gz", ".pvr")
+IMAGE_SUFFIXES = (*PILLOW_SUFFIXES, ".pvr.ccz", ".pvr.gz", ".pvr", ".pkm")
 _LONGEST_PATH = 1_000
 _MOST_FOLDERS_KEPT = 8
 # JSON and TOML read the \t of "art\tiles.png" as a tab, which no file's name has.
@@ -31,6 +32,8 @@ def find_named(
     for folder in folders:
         _count_look_up(meant, place)
         if files.is_file(location := folder.join(meant)):
+            if on_disk := respelled(location, meant):
+                warn_of_departure(place, name, on_disk)
             return location
     found = next(_near(files, path_as_meant(name.strip()), folders, place), None)
     if found:

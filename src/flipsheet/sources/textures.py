@@ -1,5 +1,6 @@
 """Finds a source's images, and makes one Texture of each."""
 
+import math
 import re
 from collections.abc import Collection, Sequence
 
@@ -31,6 +32,21 @@ def shared_texture(
     return shared(Texture(path, data, raw_size, color_key, premultiplied), key)
 
 
+def read_texture(
+    files: Files, image: Location, place: Place, color_key: Color | None, premultiplied: bool
+) -> Texture:
+    """ETC1 has no transparency, so Cocos2D keeps that in a second file, `hero.pkm@alpha`."""
+    data, size = files.read(image), None
+    is_etc1 = ".pkm" in image.name.lower()
+    if is_etc1 and files.is_file(mask := image.parent.join(f"{image.name}@alpha")):
+        from flipsheet.images.masking import masked_pixels
+
+        colors = Texture(image.path, data)
+        place.spend(limits.UNPACKED_BYTES, 4 * math.prod(size := image_size(colors)))
+        data = masked_pixels(colors, Texture(mask.path, files.read(mask)))
+    return shared_texture(image.path, data, size, color_key, premultiplied, key=image.key)
+
+
 def image_size(texture: Texture) -> Size:
     """Without decoding it, and for a PNG without importing Pillow."""
     if texture.raw_size:
@@ -60,12 +76,30 @@ class ImageFinder:
         self._folder = folder
         self._stem = stem
         self._found: dict[tuple[str | None, tuple[Location, ...]], Location | None] = {}
+        self._place: Place | None = None
 
     def find(self, name: str | None, folders: Sequence[Location], place: Place) -> Location | None:
         key = (name, tuple(folders))
         if key not in self._found:
-            self._found[key] = self._search(name, folders, place)
+            self._found[key], self._place = self._search(name, folders, place), place
         return self._found[key]
+
+    def named_and_namesake(self) -> tuple[Location, Location, Place] | None:
+        """The file's one image, another that has the file's stem, and where it names the first."""
+        if len(self._found) != 1 or not (self._folder and self._stem and self._place):
+            return None
+        (named,), own = self._found.values(), self._folder.join(self._stem)
+        # Where it names `hero.webp`, a `hero.png` is the same art in another format.
+        if named is None or named.key.lower().startswith(f"{own.key.lower()}."):
+            return None
+        suffix = next(filter(named.name.lower().endswith, IMAGE_SUFFIXES), None)
+        for each in dict.fromkeys([suffix, ".png"]) if suffix else ():
+            if self._files.happens_to_exist(namesake := self._folder.join(self._stem + each)):
+                return named, namesake, self._place
+        return None
+
+    def use_instead(self, image: Location) -> None:
+        self._found = dict.fromkeys(self._found, image)
 
     def why_missing(self, name: str | None) -> str:
         if name and self._folder:

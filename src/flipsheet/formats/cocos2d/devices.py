@@ -5,7 +5,7 @@ import re
 from flipsheet.formats.reading.source import Source
 
 _DEVICE = re.compile(r"-(?:hd|ipad|ipadhd|iphone5|iphone5hd|machd)\Z")
-_EXTENSION = re.compile(r"\.pvr\.(?:ccz|gz)\Z|\.\w+\Z|\Z", re.IGNORECASE)
+_EXTENSION = re.compile(r"\.(?:pvr|pkm)\.(?:ccz|gz)\Z|\.\w+\Z|\Z", re.IGNORECASE)
 
 
 def name_for_device(name: str, source: Source) -> str:

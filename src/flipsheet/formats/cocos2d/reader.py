@@ -1,5 +1,6 @@
 """Reads Cocos2D property lists: atlases, and the animation lists that use their frames."""
 
+from functools import partial
 from typing import Any
 
 from flipsheet.formats.cocos2d.animations import read_animations
@@ -7,14 +8,16 @@ from flipsheet.formats.cocos2d.atlas import read_atlas
 from flipsheet.formats.cocos2d.devices import name_for_device
 from flipsheet.formats.cocos2d.plist import is_plist, parse_plist
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.namesake import read_with_right_image
 from flipsheet.formats.reading.neighbours import FrameIndex
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
-from flipsheet.model.diagnostics import quoted
+from flipsheet.model.diagnostics import FlipsheetError, near_match, quoted
 from flipsheet.sources.report import UnknownFormatError
 from flipsheet.sources.tree import Node, in_lower_case
 
 _ROOT_KEYS = ("animations", "properties", "frames", "metadata", "texture")
+_SIGN_OF_A_SHEET = "frames|animations|delayperunit|texturerect|sourcesize"
 _LOOK_ALIKES = {
     "maxParticles": "a particle emitter",
     "emitterType": "a particle emitter",
@@ -39,7 +42,12 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> Contents:
-    root = parse_plist(source)
+    try:
+        root = parse_plist(source)
+    except FlipsheetError as error:
+        if source.mentions(_SIGN_OF_A_SHEET):
+            raise
+        raise UnknownFormatError(*error.errors) from None
     _refuse_look_alikes(root, source)
     root.warn_of_typos(_ROOT_KEYS)
     contents = Contents()
@@ -53,6 +61,10 @@ def read(source: Source) -> Contents:
         contents.lists_animations = True
     elif "frames" not in root:
         source.at().warn('there is neither "frames" nor "animations" here, so nothing is added')
+        # A survey passes it over, unless it has only misspelt one of them.
+        contents.is_sheet = any(
+            near_match(key, ("frames", "animations"), 0.8) for key in in_lower_case(root.value)
+        )
     return contents
 
 
@@ -98,7 +110,7 @@ def _read_sheet(atlas: Source, place: Node) -> Contents:
     root = parse_plist(atlas)
     if not root.is_table or "frames" not in root:
         raise place.error(f'{quoted(atlas.path)} is not an atlas: it has no "frames"')
-    return read_atlas(root, atlas)
+    return read_with_right_image(atlas, partial(read_atlas, root))
 
 
 def _add_frames(atlas: Contents, contents: Contents, place: Node) -> None:

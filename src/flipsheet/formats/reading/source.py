@@ -14,18 +14,20 @@ from flipsheet.formats.reading.neighbours import Neighbours
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Color, Texture
+from flipsheet.model.lfs import LFS_CAUSE, is_lfs_pointer
 from flipsheet.sources.files import Files, Location
 from flipsheet.sources.json_tree import parse_json
 from flipsheet.sources.options import Options
 from flipsheet.sources.report import Line, Place, Report
 from flipsheet.sources.search import find_named, why_missing
 from flipsheet.sources.text import decode_text, normalise
-from flipsheet.sources.textures import ImageFinder, shared_texture
+from flipsheet.sources.textures import ImageFinder, read_texture, shared_texture
 from flipsheet.sources.tree import Node, Tree, in_lower_case
 from flipsheet.sources.xml_tree import XmlDocument, declared_text, root_tag
 
 Content = bytes | str | Mapping[str, Any]
 
+_BYTES_SEARCHED = 1 << 20
 _JSON_OBJECT = re.compile(r'\s*\{\s*["}\u201c]')
 
 
@@ -64,7 +66,7 @@ class Source:
         self.dictionary = content if isinstance(content, Mapping) else None
         """The parsed dictionary, where one was given in place of a file."""
         self._given_text = content if isinstance(content, str) else None
-        self._images = ImageFinder(self.files, self.folder, self.stem if location else None)
+        self.images = ImageFinder(self.files, self.folder, self.stem if location else None)
         self._image_names: set[str | None] = set()
 
     def again(self, files: Files) -> Source:
@@ -106,9 +108,12 @@ class Source:
     @cached_property
     def data(self) -> bytes:
         """The bytes; empty for a folder, and where text or a dictionary was given."""
+        data = self._content if isinstance(self._content, bytes) else b""
         if self.location and not self.is_folder:
-            return self.files.read(self.location)
-        return self._content if isinstance(self._content, bytes) else b""
+            data = self.files.read(self.location)
+        if is_lfs_pointer(data):
+            raise self.at().error(LFS_CAUSE)
+        return data
 
     @cached_property
     def text(self) -> str:
@@ -116,6 +121,12 @@ class Source:
         if self._given_text is not None:
             return normalise(self._given_text)
         return declared_text(self.data) or decode_text(self.data, self.at())
+
+    def mentions(self, pattern: str) -> bool:
+        """Whether its start has a match, in any letter case, even if it is too large to decode."""
+        # Without its zero bytes, UTF-16 reads as ASCII.
+        start = self.data[:_BYTES_SEARCHED].replace(b"\0", b"").decode("utf-8", "ignore")
+        return re.search(pattern, self._given_text or start, re.IGNORECASE) is not None
 
     def lines(self) -> list[str]:
         """For formats that have a setting on each line. No-break spaces stay as they are."""
@@ -216,15 +227,14 @@ class Source:
         if image is not None and len(self._image_names) > 1:
             raise place.error("this file has several images, so image= (--image) cannot be used")
         if image is None:
-            image = self._images.find(name, folders or self._own_folder(), place)
+            image = self.images.find(name, folders or self._own_folder(), place)
         if isinstance(image, Location):
-            data = self.files.read(image)
-            return shared_texture(image.path, data, None, color_key, premultiplied, key=image.key)
+            return read_texture(self.files, image, place, color_key, premultiplied)
         if image is None and self.folder is None:
-            place.warn(self._images.why_missing(name))
+            place.warn(self.images.why_missing(name))
         elif image is None:
             with self.report.attempt():
-                raise place.error(self._images.why_missing(name))
+                raise place.error(self.images.why_missing(name))
         return shared_texture(name or "<image>", image or b"", None, color_key, premultiplied)
 
     def _own_folder(self) -> list[Location]:

@@ -1,0 +1,40 @@
+"""An atlas that was copied and renamed with its image still names the old image inside."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.source import Source
+from flipsheet.model.diagnostics import FlipsheetError, quoted
+from flipsheet.model.frame import Rect, Texture
+from flipsheet.sources.textures import image_size
+
+
+def read_with_right_image(source: Source, read: Callable[[Source], Contents]) -> Contents:
+    """Takes the image with the atlas's own stem, if the frames fit that and not the named one."""
+    spent = dict(source.report.spent)
+    contents = read(source)
+    if source.options.image is not None or not (rivals := source.images.named_and_namesake()):
+        return contents
+    named, namesake, place = rivals
+    data, other = source.files.read(named), source.files.read(namesake)
+    if data == other:
+        return contents
+    rects = [each.rect for each in contents.frames.values() if each.texture.path == named.path]
+    if _fit(rects, Texture(named.path, data)) or not _fit(rects, Texture(namesake.path, other)):
+        place.warn(
+            f"using {quoted(named.name)}, as named here, though {quoted(namesake.name)} has this"
+            " file's own name and differs; if that is the one meant, correct the name"
+        )
+        return contents
+    place.warn(f"the frames do not fit {quoted(named.name)}; using {quoted(namesake.path)}")
+    source.images.use_instead(namesake)
+    source.report.spent.update(spent)  # Reading it again must not count twice.
+    return read(source)
+
+
+def _fit(rects: Iterable[Rect], texture: Texture) -> bool:
+    with suppress(FlipsheetError):
+        right, bottom = image_size(texture)
+        return all(x + width <= right and y + height <= bottom for x, y, width, height in rects)
+    return False

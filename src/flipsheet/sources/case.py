@@ -1,0 +1,45 @@
+"""Windows and macOS find `Hero.PNG` for `hero.png`, so a game made there can break elsewhere."""
+
+import os
+import posixpath
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from unicodedata import normalize
+
+from flipsheet.sources.files import Location, Stamp, stamp_of
+
+
+def respelled(found: Location, name: str) -> Location | None:
+    """The file as the disk spells it, if `name` found it only because the disk ignores case."""
+    path = found.handle
+    if not isinstance(path, Path):
+        return None
+    typed = [part for part in posixpath.normpath(name).split("/") if part != ".."]
+    count = 1 if Path(name).anchor else min(len(typed), len(path.parents))
+    parts, folder = path.parts[-count:], path.parents[count - 1]
+    # One look settles it on a disk that minds case, without listing any folder.
+    if not os.path.exists(folder.joinpath(*map(str.swapcase, parts))):
+        return None
+    spelled = []
+    for part in parts:
+        names = _names_in(folder, stamp_of(folder)).get(_composed(part).casefold(), [part])
+        spelled.append(part if _composed(part) in map(_composed, names) else names[0])
+        folder /= part
+    if spelled == list(parts):
+        return None
+    return found.join("/".join([*[".."] * count, *spelled]))
+
+
+@lru_cache(maxsize=64)
+def _names_in(folder: Path, _: Stamp) -> dict[str, list[str]]:
+    """By their folded form. Kept until the folder changes, since a game has many sheets in one."""
+    names: dict[str, list[str]] = {}
+    with suppress(OSError):
+        for each in folder.iterdir():
+            names.setdefault(_composed(each.name).casefold(), []).append(each.name)
+    return names
+
+
+def _composed(name: str) -> str:
+    return normalize("NFC", name)  # macOS stores accented names decomposed.
