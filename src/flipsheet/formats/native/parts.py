@@ -16,6 +16,7 @@ from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Color, Texture, image_name
 from flipsheet.model.frozen import FrozenDict
 from flipsheet.model.sheet import Sheet, Slot, images_of
+from flipsheet.model.textures import skinned
 from flipsheet.model.time import TICKS_PER_SECOND
 from flipsheet.sources.files import Location
 from flipsheet.sources.options import Options
@@ -142,7 +143,6 @@ class _Wardrobe:
             for image in self._images:
                 for warning in size_warnings(image, skin):
                     node.warn(f"{quoted(name)}: {warning.message}")
-                skin = self._skin(found, image)
             return skin
         matches = [each for each in alike if image_name(each) == found.name] or alike
         if len(matches) != 1:
@@ -151,14 +151,14 @@ class _Wardrobe:
                 f" {'more than one' if matches else 'none'} of them;"
                 " give a folder with images of the same names"
             )
-        return self._as_part({matches[0]: self._skin(found, matches[0])}, node)
+        return self._as_part({matches[0]: skin}, node)
 
     def _folder(self, folder: Location, node: Node) -> Sheet | None:
         """The folder as a skin, if it has images with the names and sizes of the body's."""
         node.spend(limits.PATH_PARTS, len(self._images))
         paths = {image: folder.join(image_name(image)) for image in self._images}
         files = self._source.files
-        skins = {old: self._skin(path, old) for old, path in paths.items() if files.is_file(path)}
+        skins = {old: self._skin(path) for old, path in paths.items() if files.is_file(path)}
         if not any(_same_size(old, new) for old, new in skins.items()):
             return None
         for old, new in skins.items():
@@ -169,13 +169,10 @@ class _Wardrobe:
     def _as_part(self, skins: Mapping[Texture, Texture], node: Node) -> Sheet:
         steps = sum(1 for each in self._body.animations.values() for _ in steps_of(each))
         node.spend(limits.INHERITED, steps + len(self._body.frames))
-        return skin_as_part(self._body, skins)
+        return skin_as_part(self._body, {old: skinned(old, new) for old, new in skins.items()})
 
-    def _skin(self, image: Location, like: Texture | None = None) -> Texture:
-        data, like = self._source.files.read(image), like or Texture("", b"")
-        return shared_texture(
-            image.path, data, None, like.color_key, like.premultiplied, key=image.key
-        )
+    def _skin(self, image: Location) -> Texture:
+        return shared_texture(image.path, self._source.files.read(image), key=image.key)
 
 
 def _same_size(old: Texture, new: Texture) -> bool:

@@ -1,10 +1,11 @@
 """Small values that several tables share: pairs, colours, pivots, times and file names."""
 
-import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeAlias, TypeVar
 
 from flipsheet.model.frame import Color, Point, Size
+from flipsheet.model.textures import to_color
 from flipsheet.sources.tree import Node
 
 Pivot: TypeAlias = Callable[[Size], Point]
@@ -25,7 +26,6 @@ PIVOT_WORDS = {
     "bottom": (1, 2),
     "bottom-right": (2, 2),
 }
-_HEX_COLOR = re.compile(r"\s*#?([\da-fA-F]{6})\s*")
 
 
 def one_or_more(node: Node) -> list[Node]:
@@ -76,12 +76,10 @@ def level(node: Node) -> int:
 
 def color(node: Node) -> Color:
     if node.is_list:
-        red, green, blue = map(level, node.elements(3))
-    elif isinstance(node.value, str) and (match := _HEX_COLOR.fullmatch(node.value)):
-        red, green, blue = bytes.fromhex(match[1])
-    else:
-        raise node.expected('a colour such as "#ff00ff" or [255, 0, 255]')
-    return red, green, blue
+        return to_color(map(level, node.elements(3)))
+    with suppress(ValueError):
+        return to_color(node.value if isinstance(node.value, str) else "")
+    raise node.expected('a colour such as "#ff00ff" or [255, 0, 255]')
 
 
 def ticks(node: Node, key: Node) -> int:
