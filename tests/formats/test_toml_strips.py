@@ -1,12 +1,15 @@
 """Packs that come as one image for each animation."""
 
+import json
+
 import pytest
+from PIL import Image, ImageDraw
 
 import flipsheet
 from flipsheet import FlipsheetError
 from flipsheet.images import frame_image
 
-from support.files import toml
+from support.files import run, toml
 from support.pictures import noise
 
 IMAGES = {
@@ -98,6 +101,27 @@ def test_a_name_that_disagrees_with_the_grid(tmp_path, name, keys, is_warned_of)
     noise((16, 8)).save(tmp_path / name)
     sheet = flipsheet.loads(toml(f"[animations.a]\nimage = '{name}'\n{keys}"), base=tmp_path)
     assert ["cells are 8 x 8" in each.message for each in sheet.warnings] == [True] * is_warned_of
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_warned_of"),
+    [
+        ("size = 24", False),
+        ("size = [18, 24]", True),
+        ("grid = { size = [18, 24], columns = 8 }", False),
+    ],
+)
+def test_check_holds_the_grid_against_the_ink(tmp_path, keys, is_warned_of):
+    strip = Image.new("RGBA", (6 * 24, 24))
+    for cell in range(6):
+        ImageDraw.Draw(strip).ellipse((24 * cell + 4, 3 + cell % 2, 24 * cell + 19, 21), "red")
+    strip.save(tmp_path / "run.png")
+    path = tmp_path / "hero.toml"
+    path.write_text(f"version = 1\n[animations.run]\nimage = 'run.png'\n{keys}")
+    assert not flipsheet.load(path).warnings
+    warnings = json.loads(run("check", path, "--json").stdout)["warnings"]
+    found = [(each["line"], "look like cells of 24 x 24" in each["message"]) for each in warnings]
+    assert found == [(4, True)] * is_warned_of
 
 
 def test_a_folder_of_strips_is_warned_of(tmp_path):

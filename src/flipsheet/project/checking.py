@@ -11,6 +11,7 @@ from flipsheet.loading.entry import Entry
 from flipsheet.model.animation import steps_of
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.frame import Box, Size, Texture
+from flipsheet.project.miscuts import miscuts
 from flipsheet.sources.options import Options
 
 _MOST_LISTED = 100
@@ -35,7 +36,8 @@ def problems_of(entry: Entry) -> Problems:
             except FlipsheetError as error:
                 errors += error.errors
     outside = _frames_outside(entry.contents, sizes)
-    return Problems(errors, entry.warnings + outside + _stray_boxes(entry))
+    doubts = [*outside, *_stray_boxes(entry), *miscuts(entry.contents, sizes)]
+    return Problems(errors, entry.warnings + doubts)
 
 
 def _frames_outside(contents: Contents, sizes: dict[Texture, Size]) -> list[Diagnostic]:

@@ -1,5 +1,6 @@
 """Cuts a file's own frames: the cells of `[grid]`, and those that `[frames]` lists."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import PurePosixPath
@@ -13,6 +14,7 @@ from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Color, Frame, Point, Size, Texture, Triangle, image_name
+from flipsheet.sources.report import Place
 from flipsheet.sources.search import path_as_meant
 from flipsheet.sources.textures import image_size
 from flipsheet.sources.tree import Node
@@ -31,6 +33,8 @@ class Cutter:
             self._settings[path_as_meant(name)] = settings
         self.pivot = values.pivot(root["pivot"]) if "pivot" in root else None
         self._grids: dict[tuple[str | None, Axis, Axis], Grid] = {}
+        # None for an image that is cut in two ways, since neither grid then fits all of it.
+        self._to_check: dict[str | None, tuple[Sequence[Frame], Place] | None] = {}
         tables = root.optional("animations", {}).within(limits.ANIMATIONS).items()
         self._tables = {
             name: keys.Table(table.about(name)) for name, table in tables if table.is_table
@@ -53,6 +57,7 @@ class Cutter:
                 for view in views_of(name, table, listed_facings(table, self._root)):
                     if strip := self._strip(view, contents):
                         strips[name, view.facing] = strip
+        contents.grids = list(filter(None, self._to_check.values()))
         return strips
 
     def _strip(self, view: View, contents: Contents) -> Grid | None:
@@ -99,6 +104,7 @@ class Cutter:
             name_of_cell = contents.free_name(f"{stem}_{number}")
             frame = Frame(name_of_cell, texture, (x, y, *size), size, (0, 0), pivot)
             cells.append(contents.add_frame(frame, place))
+        self._to_check[name] = None if cut.is_meant or name in self._to_check else (cells, place)
         return self._grids.setdefault((name, across, down), Grid(across.cells, down.cells, cells))
 
     def add_listed(self, listed: Node, contents: Contents) -> None:

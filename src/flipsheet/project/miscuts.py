@@ -1,0 +1,45 @@
+"""Holds a grid that someone typed against the image's ink, which loading never looks at."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from weakref import WeakKeyDictionary
+
+from flipsheet.formats.reading.contents import Contents
+from flipsheet.images.cutting.doubts import likelier_grid
+from flipsheet.images.cutting.grid import Axis, Grid
+from flipsheet.images.decoding import texture_image
+from flipsheet.model.diagnostics import Diagnostic, quoted
+from flipsheet.model.frame import Frame, Size, Texture, image_name
+
+# In all of a sheet. More would take seconds and gigabytes, for what is only advice.
+_MOST_PIXELS = 4096 * 4096
+
+# The preview checks again at every save, and the images have seldom changed.
+_verdicts: WeakKeyDictionary[Texture, tuple[Grid, Grid | None]] = WeakKeyDictionary()
+
+
+def miscuts(contents: Contents, sizes: Mapping[Texture, Size]) -> Iterator[Diagnostic]:
+    """`sizes` has the images that can be decoded."""
+    pixels = 0
+    for cells, place in contents.grids:
+        texture, grid = cells[0].texture, _grid_of(cells)
+        width, height = sizes.get(texture, (0, 0))
+        fits = grid.across.end <= width and grid.down.end <= height
+        if fits and pixels + width * height <= _MOST_PIXELS:
+            pixels += width * height
+            if texture not in _verdicts or _verdicts[texture][0] != grid:
+                _verdicts[texture] = grid, likelier_grid(texture_image(texture), grid)
+            if likelier := _verdicts[texture][1]:
+                yield place.diagnostic(
+                    f"cells of {grid} cut through the drawings in {quoted(image_name(texture))},"
+                    f" which look like cells of {likelier};"
+                    ' if the grid is right, give it both "size" and "columns"'
+                )
+
+
+def _grid_of(cells: Sequence[Frame]) -> Grid:
+    def axis(index: int) -> Axis:
+        starts, cell = sorted({each.rect[index] for each in cells}), cells[0].size[index]
+        spacing = starts[1] - starts[0] - cell if len(starts) > 1 else 0
+        return Axis(len(starts), cell, starts[0], spacing)
+
+    return Grid(axis(0), axis(1))
