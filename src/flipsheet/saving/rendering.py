@@ -13,8 +13,8 @@ from flipsheet.model.animation import Animation, Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.frame import Frame
 from flipsheet.model.sheet import Sheet, require_animation
+from flipsheet.model.turning import in_facing
 from flipsheet.playback.chance import pick
-from flipsheet.playback.turning import in_facing
 
 _MOST_PASSES = 100
 

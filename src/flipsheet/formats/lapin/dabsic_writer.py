@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from flipsheet.formats.lapin.description import Fields, describe, plain_word
+from flipsheet.formats.lapin.closets_writer import describe_dressed
+from flipsheet.formats.lapin.description import Fields, plain_word
 from flipsheet.formats.writing.export import Export
 
 
 def write(export: Export) -> None:
-    export.add_text(export.name, "".join(_lines(describe(export, _spell))))
+    export.add_text(export.name, "".join(_lines(describe_dressed(export, _spell, write, ".dab"))))
 
 
 def _spell(name: str) -> str:
@@ -25,6 +26,9 @@ def _lines(fields: Fields, margin: str = "") -> Iterator[str]:
             yield "\n" * (not margin) + f"{margin}[{name}\n"
             yield from _lines(value, margin + "  ")
             yield f"{margin}]\n"
+        elif isinstance(value, tuple):
+            items = ",\n".join(f"{margin}  {{{each}}}" for each in value)
+            yield f"{margin}{{{name}\n{items}\n{margin}}}\n"
         else:
             groups = (",\n".join(f"    {_shape(shape)}" for shape in group) for group in value)
             yield f"\n{{{name}\n" + ",\n".join(f"  {{\n{each}\n  }}" for each in groups) + "\n}\n"

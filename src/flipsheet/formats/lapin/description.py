@@ -18,8 +18,11 @@ from flipsheet.model.frame import Box, Point
 from flipsheet.model.sheet import Look
 from flipsheet.model.time import TICKS_PER_SECOND
 
-Fields: TypeAlias = dict[str, "str | Fields | list[list[Fields]] | None"]
-"""A value is spelt already, as both syntaxes would have it. None is a bare name."""
+Fields: TypeAlias = dict[str, "str | Fields | list[list[Fields]] | tuple[str, ...] | None"]
+"""A value is spelt already, as both syntaxes would have it. None is a bare name.
+
+A tuple is an array of such values.
+"""
 
 _Group: TypeAlias = tuple[tuple[str, Box], ...]
 
@@ -33,7 +36,7 @@ def describe(export: Export, spell: Callable[[str], str]) -> Fields:
         export,
         kept={
             *("successors", "boxes", "choices"),
-            *("frame pivots", "step pivots", "initial", "look", "smooth"),
+            *("frame pivots", "step pivots", "initial", "look", "smooth", "parts"),
         },
     )
     names = animation_names(export, spell)
@@ -45,19 +48,19 @@ def describe(export: Export, spell: Callable[[str], str]) -> Fields:
     animations: Fields = {}
     for clip, (x, y, _, _), frequency in zip(clips, rows.first_cells, frequencies, strict=True):
         animations[clip.name] = {
-            "Position": _numbers(x, y),
-            "Frame": _numbers(len(clip.cells)),
+            "Position": numbers(x, y),
+            "Frame": numbers(len(clip.cells)),
             **({"Frequency": frequency} if frequency != usual_frequency else {}),
             **_playback(clip),
             **_collision(clip.steps, rows.pivot, groups),
         }
     sprite: Fields = {
-        "RessourceFile": "@" + _string(rows.image),
-        "InitialAnimation": _string(names[export.sheet.initial or ""]),
+        "RessourceFile": "@" + string(rows.image),
+        "InitialAnimation": string(names[export.sheet.initial or ""]),
         "Frequency": usual_frequency,
         **_origin(rows, clips),
         **_look(export.sheet.look),
-        "Clip": {"Size": _numbers(*rows.first_cells[0][2:])},
+        "Clip": {"Size": numbers(*rows.first_cells[0][2:])},
         "Animations": animations,
     }
     if groups:
@@ -89,16 +92,16 @@ def _clips(export: Export, names: dict[str, str]) -> list[Clip]:
 def _playback(clip: Clip) -> Fields:
     fields: Fields = {}
     if clip.browsing != "LeftToRight":
-        fields["Browsing"] = _string(clip.browsing)
+        fields["Browsing"] = string(clip.browsing)
     if max(clip.beat.counts) > 1:
-        fields["FramePlay"] = _numbers(*clip.beat.counts)
+        fields["FramePlay"] = numbers(*clip.beat.counts)
     # Never the default, which means "once" in some versions of LibLapin and "for ever" in others.
     if clip.passes is None:
         fields["Loop"] = None
     else:
-        fields["RepeatAnimation"] = _numbers(clip.passes)
+        fields["RepeatAnimation"] = numbers(clip.passes)
     if clip.next is not None:
-        fields["NextAnimation"] = _string(clip.next)
+        fields["NextAnimation"] = string(clip.next)
     return fields
 
 
@@ -112,15 +115,15 @@ def _collision(steps: Sequence[Step], pivot: Point, groups: dict[_Group, int]) -
             for x, y, width, height in boxes
         )
         indexes.append(groups.setdefault(group, len(groups)) if group else -1)
-    return {"Collision": _numbers(*indexes)} if max(indexes) >= 0 else {}
+    return {"Collision": numbers(*indexes)} if max(indexes) >= 0 else {}
 
 
 def _shape(name: str, box: Box) -> Fields:
     return {
-        "Type": _string("Rectangle"),
-        "Name": _string(name),
-        "Position": _numbers(box.x, box.y),
-        "Size": _numbers(box.width, box.height),
+        "Type": string("Rectangle"),
+        "Name": string(name),
+        "Position": numbers(box.x, box.y),
+        "Size": numbers(box.width, box.height),
     }
 
 
@@ -132,18 +135,18 @@ def _origin(rows: Rows, clips: Sequence[Clip]) -> Fields:
         height + max(y for _, y, _, _ in rows.first_cells),
     )
     origin = (at / side if 0 < at < 1 else at for at, side in zip(rows.pivot, image, strict=True))
-    return {"Origin": _numbers(*origin)} if any(rows.pivot) else {}
+    return {"Origin": numbers(*origin)} if any(rows.pivot) else {}
 
 
 def _look(look: Look) -> Fields:
     def spelt(look: Look) -> Fields:
         return {
-            "Position": _numbers(*look.position),
-            "Scale": _numbers(*look.scale),
-            "Rotation": _numbers(look.rotation),
-            "ColorMask": _numbers(*look.tint),
-            "Transparency": _numbers(look.opacity),
-            "Smooth": _numbers(look.smooth),
+            "Position": numbers(*look.position),
+            "Scale": numbers(*look.scale),
+            "Rotation": numbers(look.rotation),
+            "ColorMask": numbers(*look.tint),
+            "Transparency": numbers(look.opacity),
+            "Smooth": numbers(look.smooth),
         }
 
     defaults = spelt(Look())
@@ -155,15 +158,15 @@ def _frequency(ticks: float) -> str:
     exact = TICKS_PER_SECOND / ticks
     rounded = (float(f"{exact:.{digits}g}") for digits in range(1, 17))
     close = (each for each in rounded if abs(TICKS_PER_SECOND / each - ticks) < 0.5)
-    return _numbers(next(close, exact))
+    return numbers(next(close, exact))
 
 
-def _numbers(*numbers: float) -> str:
+def numbers(*values: float) -> str:
     """Never with an exponent, which LibLapin misreads."""
     return ", ".join(
-        str(int(each)) if each == int(each) else f"{Decimal(repr(each)):f}" for each in numbers
+        str(int(each)) if each == int(each) else f"{Decimal(repr(each)):f}" for each in values
     )
 
 
-def _string(text: str) -> str:
+def string(text: str) -> str:
     return f'"{text.translate(_ESCAPES)}"'

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from flipsheet.formats.lapin.description import Fields, describe, plain_word
+from flipsheet.formats.lapin.closets_writer import describe_dressed
+from flipsheet.formats.lapin.description import Fields, plain_word
 from flipsheet.formats.writing.export import Export
 
 
 def write(export: Export) -> None:
-    export.add_text(export.name, "\n".join(_sections(describe(export, plain_word))))
+    sprite = describe_dressed(export, plain_word, write, ".ini")
+    export.add_text(export.name, "\n".join(_sections(sprite)))
 
 
 def _sections(fields: Fields, address: str = "") -> Iterator[str]:
@@ -15,6 +17,12 @@ def _sections(fields: Fields, address: str = "") -> Iterator[str]:
         f"{name}={1 if value is None else value}\n"
         for name, value in fields.items()
         if value is None or isinstance(value, str)
+    )
+    keys += "".join(
+        f"{name}[{index}]={each}\n"
+        for name, value in fields.items()
+        if isinstance(value, tuple)
+        for index, each in enumerate(value)
     )
     if keys:
         yield f"[{address}]\n{keys}" if address else keys

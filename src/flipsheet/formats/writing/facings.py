@@ -15,7 +15,7 @@ from flipsheet.model.animation import Animation, Step, steps_of, with_steps
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Box, Frame, Texture
 from flipsheet.model.sheet import Sheet
-from flipsheet.playback.turning import angle_of, facings_of, in_facing, nearest_facing, own_facing
+from flipsheet.model.turning import facings_of, heading_named, in_facing, nearest_facing, own_facing
 
 
 def spell_out_facings(export: Export, kept: Collection[Feature]) -> None:
@@ -48,7 +48,7 @@ def without_facings(sheet: Sheet) -> tuple[Sheet, dict[str, dict[str, str]]]:
     def name_in(animation: Animation, facing: str) -> str:
         """Its name in its nearest facing, which is then due to be written."""
         own = own_facing(animation)
-        facing = nearest_facing(facings_of(animation) or (own,), angle_of(facing), own)
+        facing = nearest_facing(facings_of(animation) or (own,), heading_named(facing), own)
         if facing not in names[animation.name]:
             is_plain = not animation.facings and facing == own
             name = animation.name if is_plain else free_name(f"{animation.name}_{facing}", taken)
