@@ -1,16 +1,12 @@
 """We play a scene's AnimationPlayer as Godot 3 does."""
 
-import json
-import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
 import flipsheet
 
-from support.godot import IMAGE, animation, calls, cell, scene, track
+from support.godot import IMAGE, animation, calls, cell, run_godot, scene, track
 
 FRAME, COORDS = "Sprite:frame", "Sprite:frame_coords"
 UNEVEN = {0: 1, 0.1: 2, 0.3: 5}
@@ -45,26 +41,15 @@ UPDATES = [0.0013, *[0.01] * 100]
 
 @pytest.mark.parametrize(("loop", "speed"), [(0, 1), (1, 1), (1, 2)])
 def test_frames_flips_and_calls_come_at_the_same_times(tmp_path, loop, speed):
-    if not shutil.which("godot3-server"):
-        pytest.skip("needs Debian's godot3-server")
     animations = {name: animation(*tracks, loop=loop) for name, tracks in TRACKS.items()}
     text = scene(animations, player=f"playback_speed = {speed}", version=3)
     (tmp_path / "hero.tscn").write_text(text)
     IMAGE.save(tmp_path / "hero.png")
     job = {"scene": "res://hero.tscn", "animations": list(TRACKS), "updates": UPDATES}
-    (tmp_path / "job.json").write_text(json.dumps(job))
-    (tmp_path / "project.godot").touch()
-    shutil.copy(Path(__file__).parents[1] / "support" / "godot3_player.gd", tmp_path)
-    done = subprocess.run(
-        ["godot3-server", "--path", tmp_path, "-s", "godot3_player.gd"],
-        env={"PATH": os.environ["PATH"], "HOME": str(tmp_path)},
-        capture_output=True,
-        timeout=60,
-    )
-    assert (tmp_path / "result.json").exists(), done.stderr.decode()
+    result = run_godot(Path(__file__).parents[1] / "support" / "godot3_player.gd", tmp_path, job)
 
     sheet = flipsheet.load(tmp_path / "hero.tscn")
-    for name, in_godot in json.loads((tmp_path / "result.json").read_text()).items():
+    for name, in_godot in result.items():
         player, ours = flipsheet.Player(sheet, name), []
         for seconds in UPDATES:
             called = [each.data["args"][0] for each in player.update(seconds) if each.data]

@@ -3,11 +3,13 @@
 import json
 
 import pytest
+from PIL import Image
 
 from flipsheet import Sheet, Texture
+from flipsheet.images import frame_image
 
-from support.lapin import dabsic, ini, load, refusal
-from support.pictures import noise, png
+from support.lapin import IMAGE, dabsic, ini, load, refusal
+from support.pictures import noise, png, visible
 
 CAP = png(noise((80, 40), 1))
 RED = dabsic(root="ColorMask = 255, 0, 0  Origin = 1, 2  Scale = 3").replace("sheet.png", "cap.png")
@@ -69,6 +71,15 @@ def test_garments_are_above_the_body_whatever_their_depth(tmp_path):
     )
     parts = load(tmp_path, dabsic(root=f"[Closets {closets} ]"), files=FILES, strict=True).parts
     assert [(slot.depth, slot.wear) for slot in parts.values()] == [(4, None), (1, None), (6, None)]
+
+
+def test_a_garment_is_drawn_in_its_own_mask_and_at_its_own_origin(tmp_path):
+    files = FILES | {"hats/cap.png": png(Image.new("RGBA", (80, 40), (200, 100, 50)))}
+    step = load(tmp_path, dressed(), files=files).with_parts({}).animations["Run"].steps[1]
+    expected = Image.new("RGBA", (11, 12))
+    expected.paste(IMAGE.crop((10, 0, 20, 10)), (1, 2))
+    expected.paste((200, 0, 0, 255), (0, 0, 10, 10))
+    assert (visible(frame_image(step.frame)), step.pivot) == (visible(expected), (1, 2))
 
 
 def test_another_image_is_for_the_body_alone(tmp_path):

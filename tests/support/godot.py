@@ -1,6 +1,12 @@
 """Godot scenes in which an AnimationPlayer keys a sprite, over an image of 4 x 2 cells."""
 
+import json
+import os
 import re
+import shutil
+import subprocess
+
+import pytest
 
 from support.pictures import noise
 
@@ -63,6 +69,24 @@ def _for_godot_3(text):
     text = re.sub(r'(id=|Resource\()"(\d+)"', r"\1\2", text)
     text = re.sub(r"loop_mode = (\d)", lambda it: f"loop = {str(it[1] == '1').lower()}", text)
     return text.replace("PackedFloat32Array", "PoolRealArray").replace("Sprite2D", "Sprite")
+
+
+def run_godot(script, project, job):
+    """What a script that reads job.json writes to result.json."""
+    if not shutil.which("godot3-server"):
+        pytest.skip("needs Debian's godot3-server")
+    (project / "job.json").write_text(json.dumps(job, ensure_ascii=False), "utf-8")
+    (project / "project.godot").touch()
+    shutil.copy(script, project)
+    done = subprocess.run(
+        ["godot3-server", "--path", project, "-s", script.name],
+        env={"PATH": os.environ["PATH"], "HOME": str(project)},
+        capture_output=True,
+        timeout=60,
+    )
+    # Its exit status says nothing of the script.
+    assert (project / "result.json").exists(), done.stderr.decode()
+    return json.loads((project / "result.json").read_text("utf-8"))
 
 
 def cell(frame):
