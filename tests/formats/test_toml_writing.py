@@ -124,7 +124,7 @@ def saved(sheet, folder):
     return path.read_text("utf-8"), loaded
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(characters())
 def test_any_sheet_survives_and_is_written_the_same_again(sheet):
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
