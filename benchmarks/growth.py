@@ -92,6 +92,12 @@ def _unwritten_formats(sheet: flipsheet.Sheet) -> dict[str, object]:
     ]
     return {
         "phaser": {"anims": anims},
+        "funkin": {
+            "image": "sparrow",
+            "animations": [
+                {"anim": f"play_{each.name}", "name": f"{each.name}_"} for each in clips
+            ],
+        },
         "lapin-json": {
             "RessourceFile": "art.png",
             "InitialAnimation": sheet.initial,

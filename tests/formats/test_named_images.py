@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 import flipsheet
+from flipsheet import FlipsheetError
 from flipsheet.formats.table import FORMATS
 
 from support.pictures import noise
-from support.samples import result, write_samples
+from support.samples import play_and_draw, result, write_samples
 
 ATLASES = [format.name for format in FORMATS if format.names_frames]
 POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 9\n"
@@ -48,6 +49,19 @@ def test_a_namesake_that_differs_gets_a_warning(renamed, size):
     assert result(sheet) == result(clean)
     assert ['"orc.png"' in each.message for each in sheet.warnings] == [True]
     assert not flipsheet.load(path, image=path.with_name("hero.png")).warnings
+
+
+@pytest.mark.parametrize("format", [format.name for format in FORMATS])
+def test_a_git_lfs_pointer_is_named_in_place_of_any_file(samples, format):
+    sources = samples[format][0]
+    for path in map(Path, flipsheet.load(*sources).files):
+        before = path.read_bytes()
+        path.write_bytes(POINTER)
+        try:
+            with pytest.raises(FlipsheetError, match=f"{path.name}: .*git lfs pull"):
+                play_and_draw(flipsheet.load(*sources))
+        finally:
+            path.write_bytes(before)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from support.pictures import noise
 from support.samples import result, write_samples
 
 TEXT_NAMES = [format.name for format in FORMATS if not format.magic]
-NAMING_AN_IMAGE = [name for name in TEXT_NAMES if name not in ("sfml", "phaser")]
+NAMING_AN_IMAGE = [name for name in TEXT_NAMES if name not in ("sfml", "phaser", "funkin")]
 
 _KEY = re.compile(
     r'(?<=")[A-Za-z]+(?=":)|(?<=<key>)[A-Za-z]+|\b[A-Za-z]+(?= ?=|: )|(?<=^\t)[a-z-]+', re.M

@@ -95,6 +95,18 @@ wear = "red_hat"
             indent=1,
         )
     },
+    "funkin": {
+        "hero.json": json.dumps(
+            {
+                "image": "atlas",
+                "animations": [
+                    {"anim": "walk", "name": "walk_", "fps": 10, "loop": True, "offsets": [1, 2]},
+                    {"anim": "saut", "name": "walk_", "fps": 20, "indices": [3, 1]},
+                ],
+            },
+            indent=1,
+        )
+    },
     "phaser": {
         "hero.json": json.dumps(
             {
@@ -159,6 +171,7 @@ def write_samples(folder):
             (folder / format / name).write_text(text)
             samples.setdefault(format, []).append([folder / format / name])
     flipsheet.save(sheet, folder / "phaser" / "atlas.json", "texturepacker")
+    flipsheet.save(sheet, folder / "funkin" / "atlas.xml")
     samples["phaser"][0].insert(0, folder / "phaser" / "atlas.json")
 
     (atlas,) = set((folder / "cocos2d").glob("*.plist")) - set(samples["cocos2d"][0])

@@ -157,6 +157,13 @@ def _phaser(_: bool) -> object:
     return reader
 
 
+@_row("funkin", ".json", clue="sing_duration|healthicon|assetpath")
+def _funkin(_: bool) -> object:
+    from flipsheet.formats.funkin import reader
+
+    return reader
+
+
 @_row("lapin-json", ".json", clue="ressourcefile")
 def _lapin_json(_: bool) -> object:
     from flipsheet.formats.lapin import json_reader

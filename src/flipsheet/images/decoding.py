@@ -14,6 +14,7 @@ from flipsheet.images.pvr import decode_texture, is_pvr_or_pkm, texture_size, un
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Color, Size, Texture
+from flipsheet.model.lfs import LFS_CAUSE, is_lfs_pointer
 
 # Pillow knows more, but some of those run other programs, and no sprite comes in them.
 _PILLOW_FORMATS = ("PNG", "GIF", "WEBP", "JPEG", "BMP", "TGA")
@@ -146,6 +147,8 @@ def _without_color(image: Image.Image, key: Color) -> Image.Image:
 def _explain(error: Exception, data: bytes) -> str:
     if not data:
         return "the image is missing or empty"
+    if is_lfs_pointer(data):
+        return LFS_CAUSE
     if isinstance(error, MemoryError) or "out of memory" in str(error):
         return _OUT_OF_MEMORY
     if isinstance(error, Image.DecompressionBombError):

@@ -91,7 +91,7 @@ Stamp: TypeAlias = tuple[int, int, int, int] | None
 """Times of change, size and inode; None for what is absent."""
 
 
-def stamp_of(path: Path) -> Stamp:
+def stamp_of(path: Path | str) -> Stamp:
     try:
         status = os.stat(path)  # noqa: PTH116  A third quicker, and reloading does it often.
     except (OSError, ValueError):

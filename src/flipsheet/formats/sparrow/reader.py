@@ -20,6 +20,14 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> Contents:
+    contents = read_as_written(source)
+    for name, frame in contents.frames.items():
+        contents.frames[name] = with_all_its_art(frame, contents.frame_places[name])
+    return contents
+
+
+def read_as_written(source: Source) -> Contents:
+    """With each canvas as the file gives it, though art may reach past it."""
     document = source.xml
     atlas = document.attributes(document.root)
     elements = children(document.root, "subtexture")
@@ -50,8 +58,7 @@ def read(source: Source) -> Contents:
             contents.add_frame(flipper.flipped(frame, across=across, down=down), entry)
     if _has_animate_numbers([entry.optional("name", "").text() for entry in entries], source.text):
         contents.number_digits = _ANIMATE_DIGITS
-    for name, frame in with_shared_pivots(contents.frames, pivoted, contents.number_digits).items():
-        contents.frames[name] = with_all_its_art(frame, contents.frame_places[name])
+    contents.frames = with_shared_pivots(contents.frames, pivoted, contents.number_digits)
     return contents
 
 
