@@ -16,9 +16,9 @@ def read_file(source: Source) -> Contents:
         return gather({name: film}, source)
     background = None
     if cell := source.options.cell:
-        from flipsheet.formats.image.strips import add_strip, cut_pictures  # It needs NumPy.
+        from flipsheet.formats.image.strips import add_strip, cut_picture  # It needs NumPy.
 
-        [strip] = cut_pictures({name: film}, cell, source.report)
+        strip = cut_picture(name, film, cell, source.report)
         if not strip.cut.is_whole:
             add_strip(strip, contents := Contents(), source.report, source.default_ticks)
             return contents

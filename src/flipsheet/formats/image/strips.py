@@ -1,13 +1,15 @@
 """Cuts plain pictures into frames and animations, as `cell=` asks."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from flipsheet.formats.image.film import Film
 from flipsheet.formats.image.names import named_cell, sequences, strip_names
 from flipsheet.formats.reading.contents import Contents
+from flipsheet.formats.reading.numbered import numbered_groups
 from flipsheet.images.cutting import cut as cuts
 from flipsheet.images.cutting.aligning import Piece
 from flipsheet.images.cutting.cut import Cut
@@ -40,32 +42,17 @@ class Strip(NamedTuple):
         return {f"{self.name}_row{number}": row for number, row in self.cut.rows.items()}
 
 
-def cut_pictures(
-    films: Mapping[str, Film], cell: Size | Literal["auto"], report: Report, *, gaps: bool = False
-) -> Iterator[Strip]:
-    """Cut still pictures, given by their paths from a folder.
+def cut_picture(
+    file: str, film: Film, cell: Size | Literal["auto"], report: Report, *, gaps: bool = False
+) -> Strip:
+    """Cut a still picture.
 
     A given size is cut from the very corner, and clears no colour. With `gaps`, its margin, spacing
     and background are found, as they are for "auto".
     """
-    folders: dict[str, dict[str, Film]] = defaultdict(dict)
-    for file, film in films.items():
-        folders[file[: file.rfind("/") + 1]][file] = film
-    for folder, members in folders.items():
-        places = [Line(report, film.path) for film in members.values()]
-        inks = [
-            ink_of(film, place, find_background=gaps or cell == "auto")
-            for film, place in zip(members.values(), places, strict=True)
-        ]
-        if cell == "auto":
-            found = _guessed(list(members), inks, places)
-        else:
-            found = [_given(ink, cell, at, gaps) for ink, at in zip(inks, places, strict=True)]
-        # Stills are named apart, since a cover or a portrait lacks the words that the strips share.
-        cut_files = [file for file, cut in zip(members, found, strict=True) if not cut.is_whole]
-        names = strip_names(members, cut_files if len(cut_files) > 1 else members)
-        for (file, film), cut in zip(members.items(), found, strict=True):
-            yield Strip(file, folder + names[file], film, cut)
+    cut = _cuts({file: film}, cell, report, gaps)[file]
+    _warn_of_doubt(cut, film, report)
+    return Strip(file, strip_names([file])[file], film, cut)
 
 
 def cut_folder(
@@ -77,12 +64,25 @@ def cut_folder(
     gaps: bool = False,
 ) -> tuple[list[Strip], dict[str, list[str]]]:
     """The strips of the folder called `top`, and its animations that have a file for each frame."""
-    stills = {file: film for file, film in films.items() if film.length == 1}
-    strips = list(cut_pictures(stills, cell, place.report, gaps=gaps))
-    whole = [strip.file for strip in strips if strip.cut.is_whole]
-    numbered = {name: files for name, files in sequences(whole, top, place.warn) if len(files) > 1}
-    frames = {file for files in numbered.values() for file in files}
-    return [strip for strip in strips if strip.file not in frames], numbered
+    folders: dict[str, dict[str, Film]] = defaultdict(dict)
+    for file, film in films.items():
+        if film.length == 1:
+            folders[file[: file.rfind("/") + 1]][file] = film
+    strips, numbered = [], {}
+    for folder, members in folders.items():
+        found = _cuts(members, cell, place.report, gaps)
+        for name, files in sequences(_single_frames(members, found), top, place.warn):
+            if len(files) > 1:
+                numbered[name] = files
+                for file in files:
+                    del found[file]
+        # A cover or a portrait lacks the words that the strips share.
+        several = [file for file, cut in found.items() if not cut.is_whole]
+        names = strip_names(found, several if len(several) > 1 else found)
+        for file, cut in found.items():
+            _warn_of_doubt(cut, films[file], place.report)
+            strips.append(Strip(file, folder + names[file], films[file], cut))
+    return strips, numbered
 
 
 def ink_of(film: Film, place: Place, *, find_background: bool = True) -> Ink:
@@ -105,28 +105,51 @@ def add_strip(strip: Strip, contents: Contents, report: Report, ticks: int) -> N
         contents.add_animation(Animation(name, tuple(steps)), place)
 
 
-def _guessed(files: Sequence[str], inks: Sequence[Ink], places: Sequence[Place]) -> list[Cut]:
-    rankings = [ranked(ink, named_cell(f, ink.size)) for f, ink in zip(files, inks, strict=True)]
-    found = []
-    for ink, guesses, place in zip(
-        inks, agreed(rankings, [i.size for i in inks]), places, strict=True
-    ):
-        place.check(limits.FRAMES, guesses[0].grid.cells, "this picture")
-        found.append(cut := cuts.by_guess(ink, guesses))
-        if cut.rivals or not cut.grid:
-            place.warn(_doubt(cut, ink.size))
+def _cuts(
+    films: Mapping[str, Film], cell: Size | Literal["auto"], report: Report, gaps: bool
+) -> dict[str, Cut]:
+    places = {file: Line(report, film.path) for file, film in films.items()}
+    inks = {
+        file: ink_of(film, places[file], find_background=gaps or cell == "auto")
+        for file, film in films.items()
+    }
+    if cell != "auto":
+        return {file: _given(ink, cell, places[file], gaps) for file, ink in inks.items()}
+    alone = [ranked(ink, named_cell(file, ink.size)) for file, ink in inks.items()]
+    together = agreed(alone, [film.size for film in films.values()])
+    found = {}
+    for (file, ink), guesses in zip(inks.items(), together, strict=True):
+        places[file].check(limits.FRAMES, guesses[0].grid.cells, "this picture")
+        found[file] = cuts.by_guess(ink, guesses)
     return found
 
 
-def _doubt(cut: Cut, picture: Size) -> str:
-    rivals = " or ".join("one whole picture" if g.cell == picture else str(g) for g in cut.rivals)
+def _single_frames(films: Mapping[str, Film], found: Mapping[str, Cut]) -> list[str]:
+    """The whole pictures. Among numbered ones that are mostly whole, the rest are frames too."""
+    singles = {file for file, cut in found.items() if cut.is_whole}
+    for files in numbered_groups(films, "").values():
+        areas = [math.prod(films[file].size) for file in files if file in singles]
+        if 2 * len(areas) > len(files):
+            singles.update(f for f in files if math.prod(films[f].size) < 2 * max(areas))
+    return [file for file in films if file in singles]
+
+
+def _warn_of_doubt(cut: Cut, film: Film, report: Report) -> None:
+    if not cut.rivals:
+        return
     if cut.grid is None:
         choice = "no grid fits, so the frames are a guess, found figure by figure"
     elif cut.is_whole:
-        choice = "that this is one whole picture is a guess"
+        choice = "leaving this picture whole is a guess"
     else:
         choice = f"the cell of {cut.grid} is a guess"
-    return f"{choice}; next likeliest: {rivals}. To choose, give the size as cell= (--cell)"
+    Line(report, film.path).warn(
+        f"{choice}; the next likeliest: {listed(cut.rivals)}. To choose, give a size as cell= (--cell)"
+    )
+
+
+def listed(grids: Sequence[Grid]) -> str:
+    return ", ".join("the whole picture" if grid.cells == 1 else str(grid) for grid in grids)
 
 
 def _given(ink: Ink, cell: Size, place: Place, gaps: bool) -> Cut:

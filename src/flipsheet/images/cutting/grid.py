@@ -77,8 +77,8 @@ class Grid(NamedTuple):
 
     def __str__(self) -> str:
         gaps = [
-            f"{name} {x}" if x == y else f"{name} {x}, {y}"
+            f"{name} {x}" if x == y else f"{name} {x} x {y}"
             for name, (x, y) in (("margin", self.margin), ("spacing", self.spacing))
             if x or y
         ]
-        return "{} x {}".format(*self.cell) + f" ({'; '.join(gaps)})" * bool(gaps)
+        return "{} x {}".format(*self.cell) + f" ({' and '.join(gaps)})" * bool(gaps)

@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from flipsheet.images.cutting.aligning import corners
+from flipsheet.images.cutting.aligning import corners, likeness
 from flipsheet.images.cutting.grid import Axis, Grid
 from flipsheet.images.cutting.ink import Ink, Mask
 from flipsheet.images.cutting.islands import Island
@@ -20,7 +20,7 @@ def are_off_grid(ink: Ink, rows: Rows, best: Guess) -> bool:
     grid, figures = best.grid, [figure for row in rows for figure in row]
     cells = int(np.count_nonzero(ink.amounts(grid)))
     is_poor = best.score < POOR_FIT
-    if len(figures) < 3:
+    if len(figures) < 3 or _are_letters(ink, rows):
         return False
     if len(figures) < 0.8 * cells and not is_poor:
         return False  # Frames that touch have run together, and only the grid can part them.
@@ -41,6 +41,17 @@ def _are_frames(rows: Rows) -> bool:
     """In an animation, most frames have about as much ink as the one before."""
     areas = [(a.area, b.area) for row in rows for a, b in pairwise(row)]
     return sum(min(pair) > 0.6 * max(pair) for pair in areas) > 0.6 * len(areas)
+
+
+def _are_letters(ink: Ink, rows: Rows) -> bool:
+    """A title is a line or two of unlike shapes, set close together."""
+    pairs = [pair for row in rows for pair in pairwise(row)]
+    if (
+        len(rows) > 2
+        or median((b.left - a.right) / max(a.height, b.height) for a, b in pairs) > 0.2
+    ):
+        return False
+    return median(likeness(ink, *pair) for pair in pairs) < 0.7
 
 
 def _is_severed(figure: Island, grid: Grid, ink: Ink) -> bool:

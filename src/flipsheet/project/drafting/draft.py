@@ -10,7 +10,7 @@ from flipsheet.formats.image.film import Film
 from flipsheet.formats.image.folder import films_in
 from flipsheet.formats.image.names import named_cell, strip_names
 from flipsheet.formats.image.reader import is_image
-from flipsheet.formats.image.strips import Strip, cut_folder, cut_pictures, ink_of
+from flipsheet.formats.image.strips import Strip, cut_folder, cut_picture, ink_of, listed
 from flipsheet.images.cutting.cut import by_grid
 from flipsheet.images.cutting.grid import Grid
 from flipsheet.images.cutting.ranking import distinct, ranked
@@ -118,9 +118,11 @@ def _plan_picture(plan: Plan, file: str, film: Film, cell: Size | Grid | None, p
         place.check(limits.FRAMES, cell.cells, f"cutting cells of {cell}")
         strip = Strip(file, strip_names([file])[file], film, by_grid(ink_of(film, place), cell))
     else:
-        [strip] = cut_pictures({file: film}, cell or "auto", place.report, gaps=True)
+        strip = cut_picture(file, film, cell or "auto", place.report, gaps=True)
     plan_picture(plan, strip)
     _remark_on_doubt(plan, [strip])
+    if strip.cut.is_whole and not cell:
+        plan.notes.append("This looks like a single picture. If it has frames, give --cell.")
     if layout := suggested(strip):
         plan.notes.append(f"For names and facings, if this is such a sheet, add --layout {layout}.")
 
@@ -152,9 +154,7 @@ def _remark_on_doubt(plan: Plan, strips: Sequence[Strip]) -> None:
     if any(strip.cut.grid is None for strip in strips):
         plan.remarks.append("No grid fitted the frames under [frames]; each was found by its ink.")
     if len(strips) == 1 and (cut := strips[0].cut).grid and cut.rivals:
-        plan.remarks.append(
-            f"The size is a guess. It might be {' or '.join(map(str, cut.rivals))}."
-        )
+        plan.remarks.append(f"The size is a guess. The next likeliest: {listed(cut.rivals)}.")
 
 
 def _plan_source(plan: Plan, subject: Path, options: Options) -> None:

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from flipsheet.formats.image.film import Film
 from flipsheet.formats.image.strips import Strip
+from flipsheet.formats.reading.numbered import size_tag
 from flipsheet.images.cutting.aligning import Piece
 from flipsheet.images.cutting.feet import between_feet
 from flipsheet.images.cutting.grid import Grid
@@ -74,10 +76,13 @@ def grid_keys(strip: Strip) -> Table:
         return {}
     keys: Table = {"size": _pair(grid.cell)}
     fitting = Grid.filling(strip.film.size, grid.cell, grid.margin, grid.spacing)
+    # With its counts given, a grid is not questioned for differing from a size in the name.
+    tag = size_tag(PurePosixPath(strip.file).stem)
+    is_misnamed = tag is not None and tag.size != grid.cell
     for key, axis, most, length in zip(
         ("columns", "rows"), grid, fitting, strip.film.size, strict=True
     ):
-        if axis != most or not axis.fills(length):
+        if is_misnamed or axis != most or not axis.fills(length):
             keys[key] = axis.cells
     gaps = {"margin": grid.margin, "spacing": grid.spacing}
     keys |= {key: _pair(gap) for key, gap in gaps.items() if any(gap)}
