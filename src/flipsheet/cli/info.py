@@ -17,6 +17,7 @@ from flipsheet.model.facings import opposite
 from flipsheet.model.frame import Frame
 from flipsheet.model.sheet import DEFAULT_BUFFER, Sheet, Slot
 from flipsheet.model.time import to_seconds
+from flipsheet.project.uncut import uncut
 from flipsheet.sources.options import Options
 
 _MOST_FRAMES_LISTED = 40
@@ -42,8 +43,10 @@ def info(
         raise refusal
     sheet = assembly.sheet()
     formats = {entry.source.path: entry.contents.format for entry in assembly.entries.values()}
+    first, *others = assembly.entries.values()
+    warnings = [*sheet.warnings, *([] if others else uncut(first))]
     if json:
-        print_json(_described(sheet, formats))
+        print_json(_described(sheet, formats) | {"warnings": warnings})
         return
     counts = f"{counted(len(sheet.animations), 'animation')}, {counted(len(sheet.frames), 'frame')}"
     title = ", ".join(f"{path} ({name})" for path, name in formats.items())
@@ -55,7 +58,7 @@ def info(
     more = len(sheet.files[_MOST_FILES_LISTED:])
     rest = f" and {more:,} more; --json lists all" * bool(more)
     say(f"Files: {', '.join(sheet.files[:_MOST_FILES_LISTED])}{rest}")
-    print_problems(warnings=sheet.warnings)
+    print_problems(warnings=warnings)
 
 
 def _animation_table(sheet: Sheet) -> Table:
@@ -167,7 +170,6 @@ def _described(sheet: Sheet, formats: dict[str, str]) -> dict[str, Any]:
             for name, colors in sheet.palettes.items()
         },
         "errors": [],
-        "warnings": sheet.warnings,
     }
 
 

@@ -12,6 +12,7 @@ from flipsheet.model.animation import steps_of
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.frame import Box, Size, Texture
 from flipsheet.project.miscuts import miscuts
+from flipsheet.project.uncut import uncut
 from flipsheet.sources.options import Options
 
 _MOST_LISTED = 100
@@ -36,7 +37,7 @@ def problems_of(entry: Entry) -> Problems:
             except FlipsheetError as error:
                 errors += error.errors
     outside = _frames_outside(entry.contents, sizes)
-    doubts = [*outside, *_stray_boxes(entry), *miscuts(entry.contents, sizes)]
+    doubts = [*outside, *_stray_boxes(entry), *miscuts(entry.contents, sizes), *uncut(entry)]
     return Problems(errors, entry.warnings + doubts)
 
 

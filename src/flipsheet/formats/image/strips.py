@@ -144,7 +144,8 @@ def _warn_of_doubt(cut: Cut, film: Film, report: Report) -> None:
     else:
         choice = f"the cell of {cut.grid} is a guess"
     Line(report, film.path).warn(
-        f"{choice}; the next likeliest: {listed(cut.rivals)}. To choose, give a size as cell= (--cell)"
+        f"{choice}; the next likeliest: {listed(cut.rivals)}."
+        " To choose, give a size as cell= (--cell)"
     )
 
 
