@@ -21,16 +21,6 @@ from support.sheets import FRAMES, animation, sheet_of, steps
 FOREIGN = [name for name in WRITTEN if name != "flipsheet"]
 
 
-@pytest.fixture
-def via(tmp_path):
-    def save_and_load(sheet, format):
-        path = tmp_path / format / f"hero{WRITTEN[format]}"
-        lost = flipsheet.save(sheet, path, format)
-        return flipsheet.load(path, root=path.parent, strict=True), lost
-
-    return save_and_load
-
-
 def faced(name, ms=100, **letters):
     """The first facing must be the starting one."""
     others = {key: letters.pop(key) for key in ("next", "repeat") if key in letters}

@@ -60,9 +60,9 @@ def via(sheet, format):
 
 
 @pytest.mark.parametrize("format", [name for name in WRITTEN if name not in WITH_PARTS])
-def test_a_format_without_parts_shows_what_is_worn_at_the_start(hero, format):
+def test_a_format_without_parts_gets_the_bare_body(hero, format):
     sheet, said = via(hero, format)
-    assert art(sheet) == art(hero.with_parts({})) != art(hero)
+    assert art(sheet) == art(hero) != art(hero.with_parts({}))
     assert ("cannot hold parts" in said, "cannot hold palettes" in said) == (True, True)
 
 
@@ -77,8 +77,7 @@ def test_a_dressed_and_recoloured_sheet_is_written_as_it_shows_on_one_page(hero,
 @pytest.mark.parametrize("format", WRITTEN)
 def test_a_palette_is_worked_into_the_pixels(hero, format):
     rival = hero.with_palette("rival")
-    assert art(via(rival, format)[0].with_parts({})) == art(rival.with_parts({}))
-    assert art(rival) != art(hero)
+    assert art(via(rival, format)[0]) == art(rival) != art(hero)
 
 
 @pytest.mark.parametrize("format", WITH_PARTS)
@@ -100,6 +99,13 @@ def test_garments_are_spelled_out_and_mirrored_with_the_body(hero, format):
     sheet, _ = via(faced, format)
     for name in ("walk_right", "walk_left"):
         assert art(sheet.with_parts(outfit), name) == art(load("expected.tres"), name)
+
+
+@pytest.mark.parametrize("verb", ["convert", "pack"])
+def test_the_commands_draw_a_chosen_outfit_in(hero, verb):
+    line = f"{verb} hero.toml -o out/a.tres --wear weapon=axe --palette rival"
+    assert command(line).status == 0
+    assert art(load("out/a.tres")) == art(hero.with_palette("rival").with_parts({"weapon": "axe"}))
 
 
 def test_a_skin_follows_a_body_that_is_packed_anew(hero):

@@ -31,16 +31,6 @@ AWKWARD = [
 ]
 
 
-@pytest.fixture
-def via(tmp_path):
-    def save_and_load(sheet, format):
-        path = tmp_path / format / f"hero{WRITTEN[format]}"
-        losses = flipsheet.save(sheet, path, format)
-        return flipsheet.load(path, root=path.parent, strict=True), losses
-
-    return save_and_load
-
-
 def film(sheet, name, times):
     pictures = []
     for seconds in times:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from flipsheet.cli import options
+from flipsheet.cli import options, outfit
 from flipsheet.cli.console import counted, print_problems, progress, say, working
 from flipsheet.cli.writing import write_aloud
 from flipsheet.project.conversion import TreeConversion
@@ -22,6 +22,8 @@ def convert(
         typer.Option("-o", "--output", metavar="OUT", help="A file, or with --to a folder."),
     ],
     target: options.Target = None,
+    wear: outfit.Wear = None,
+    palette: outfit.Palette = None,
     strict: options.Lossless = False,
     force: options.Force = False,
     godot_version: options.GodotVersion = 4,
@@ -47,7 +49,10 @@ def convert(
     }
     if not trees:
         output, target = options.destination(output, target, sources)
-        write_aloud(options.load_aloud(sources, loading), output, target, force=force, **settings)
+        sheet = outfit.as_chosen(options.load_aloud(sources, loading), wear, palette)
+        write_aloud(sheet, output, target, force=force, **settings)
+    elif wear or palette is not None:
+        raise typer.BadParameter("--wear and --palette are for one sheet, not a tree of them")
     elif len(sources) > 1 or to_one_file or target is None:
         raise typer.BadParameter(
             f"{min(trees)} is a tree of sheets: convert it alone, with -o FOLDER and --to FORMAT"

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from flipsheet.cli import options
+from flipsheet.cli import options, outfit
 from flipsheet.cli.console import working
 from flipsheet.cli.writing import write_aloud
 from flipsheet.formats.table import format_named
@@ -42,6 +42,8 @@ def pack(
     power_of_two: Annotated[
         bool, typer.Option("--power-of-two", help="Make each side a power of two.")
     ] = False,
+    wear: outfit.Wear = None,
+    palette: outfit.Palette = None,
     strict: options.Lossless = False,
     force: options.Force = False,
     godot_version: options.GodotVersion = 4,
@@ -70,7 +72,7 @@ def pack(
         thorough=True,
     )
     write_aloud(
-        sheet,
+        outfit.as_chosen(sheet, wear, palette),
         output,
         target,
         force=force,

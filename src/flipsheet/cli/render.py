@@ -6,11 +6,10 @@ from typing import Annotated
 import typer
 from PIL import ImageColor
 
-from flipsheet.cli import options
+from flipsheet.cli import options, outfit
 from flipsheet.cli.console import say, working
 from flipsheet.images.animated import SUFFIXES
 from flipsheet.model.facings import FACINGS
-from flipsheet.model.sheet import option_named
 from flipsheet.saving import rendering
 from flipsheet.saving.inputs import Inputs
 from flipsheet.saving.single import write_picture
@@ -42,15 +41,8 @@ def render(
         str | None,
         typer.Option(help="Such as left or up-right. Default: as it starts.", callback=_a_facing),
     ] = None,
-    wear: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="SLOT=OPTION", help="Wear a part, or with SLOT= none. May be repeated."
-        ),
-    ] = None,
-    palette: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Swap colours by one of the file's palettes.")
-    ] = None,
+    wear: outfit.Wear = None,
+    palette: outfit.Palette = None,
     scale: Annotated[
         float, typer.Option(help="Enlarge, keeping pixels sharp.", callback=_in_range)
     ] = 1,
@@ -73,27 +65,15 @@ def render(
     suffix = output.suffix.lower()
     if suffix not in SUFFIXES:
         raise typer.BadParameter(f"must end in one of {', '.join(SUFFIXES)}", param_hint="-o")
-    color, outfit = _color(background), _outfit(wear or [])
+    color = _color(background)
     sheet = options.load_aloud(sources, loading)
-    for slot in outfit.keys() - sheet.parts.keys():
-        option_named(
-            sheet, slot, ""
-        )  # Refuses it. A game may make up a slot, but here it is a slip.
-    shown = sheet if palette is None else sheet.with_palette(palette)
-    shown = shown.with_parts(outfit)
+    shown = outfit.as_chosen(sheet, wear, palette).with_parts({})
     with working("Rendering"):
         data = rendering.render(
             shown, animation, suffix, facing=facing, scale=scale, background=color, loop=loop
         )
     write_picture(output, data, Inputs.of(sheet), force=force)
     say(f"Wrote {output}")
-
-
-def _outfit(choices: list[str]) -> dict[str, str | None]:
-    if not all("=" in choice for choice in choices):
-        raise typer.BadParameter("must be like hair=red, or hair= for none", param_hint="--wear")
-    pairs = (choice.partition("=")[::2] for choice in choices)
-    return {slot.strip(): option.strip() or None for slot, option in pairs}
 
 
 def _color(name: str | None) -> tuple[int, int, int, int] | None:

@@ -94,7 +94,7 @@ OF_SHEETS: dict[Feature, Rule[Sheet]] = {
     ),
     "parts": Rule(
         "Sheet.parts Slot.options Slot.depth Slot.wear Slot.point",
-        "parts, so those that are worn at the start are drawn into the frames",
+        "parts, so the body is written bare; to draw them in, use with_parts or --wear",
         lambda sheet: sheet.parts,
     ),
     "palettes": Rule("Sheet.palettes", "palettes", lambda sheet: sheet.palettes),
