@@ -1,12 +1,7 @@
 """Godot 3 reads what we write as `godot` with `godot_version=3`."""
 
-import json
-import os
-import shutil
-import subprocess
 from dataclasses import replace
 
-import pytest
 from PIL import Image
 
 import flipsheet
@@ -24,28 +19,17 @@ from support.consumers import (
     sheet_showing,
     timed,
 )
+from support.godot import run_godot
 
 
 def in_godot(sheet, project, file="hero.tres"):
     """Each animation's speed, loop flag and pictures."""
-    if not shutil.which("godot3-server"):
-        pytest.skip("needs Debian's godot3-server")
     art = project / "art" / "hero"
     art.mkdir(parents=True)
     flipsheet.save(sheet, art / file, godot_version=3)
     images = [f"res://art/hero/{path.name}" for path in art.glob("*.png")]
     job = {"resource": f"res://art/hero/{file}", "images": images}
-    (project / "job.json").write_text(json.dumps(job, ensure_ascii=False), "utf-8")
-    (project / "project.godot").touch()
-    shutil.copy(SCRIPTS / "godot3.gd", project)
-    done = subprocess.run(
-        ["godot3-server", "--path", project, "-s", "godot3.gd"],
-        env={"PATH": os.environ["PATH"], "HOME": str(project)},
-        capture_output=True,
-        timeout=60,
-    )
-    # Its exit status says nothing of the script.
-    assert (project / "result.json").exists(), done.stderr.decode()
+    result = run_godot(SCRIPTS / "godot3.gd", project, job)
 
     def picture(frame):
         with Image.open(project / frame["image"].removeprefix("res://")) as image:
@@ -53,7 +37,7 @@ def in_godot(sheet, project, file="hero.tres"):
 
     return {
         bytes(each["name"]).decode(): (each["speed"], each["loop"], [*map(picture, each["frames"])])
-        for each in json.loads((project / "result.json").read_text("utf-8"))
+        for each in result
     }
 
 
