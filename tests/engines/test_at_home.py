@@ -8,7 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from flipsheet import Animation, Frame, Step
+
 from support.reference import CENTRE, awkward_sheet, expected, wrong_pixels
+from support.sheets import TICKS_PER_MS, sheet_of
 from support.stages import BACKGROUND, only_on
 
 SHEET = awkward_sheet()
@@ -38,6 +41,25 @@ class TestPygame:
         sprite.animate(0.1)
         assert wrong_pixels(stage.shoot(), expected(SECOND)) == 0
         assert (sprite.position, sprite.rect) == ((60.25, 50), (56, 37, 16, 14))
+
+    def test_an_frect_keeps_its_fractions(self, stage):
+        if not hasattr(stage.pygame, "FRect"):
+            return  # Classic pygame has none.
+        sprite = stage.pose(stage.add(SHEET, "all"), CENTRE)
+        sprite.rect = stage.pygame.FRect(sprite.rect)
+        for _ in range(7):
+            sprite.rect.x += 0.25
+            sprite.animate(0.1)
+            sprite.flip_x = not sprite.flip_x
+        sprite.flip_x = False
+        assert (sprite.position, sprite.rect) == ((61.75, 50), (58.75, 38, 9, 12))
+        sprite.position = (10.5, 20.25)
+        assert sprite.rect.topleft == (7.5, 8.25)
+
+    def test_it_joins_the_groups_that_it_is_given(self, stage):
+        one, other = stage.pygame.sprite.Group(), stage.pygame.sprite.LayeredUpdates()
+        assert stage.add(SHEET, "all", one).groups() == [one]
+        assert set(stage.add(SHEET, groups=[one, other]).groups()) == {one, other}
 
     def test_it_takes_vectors_colour_names_and_one_scale(self, stage):
         sprite = stage.add(SHEET)
@@ -107,6 +129,14 @@ class TestPygame:
             counts.append(len(alive))
         assert 100e6 < max(counts) * 900 * 1200 * 4 <= 128 * 2**20
 
+    def test_a_full_cache_keeps_what_is_in_use(self, stage):
+        boss, other = stage.pose(stage.add(awkward_sheet()), scale=(100, 100)), stage.add(SHEET)
+        picture = other.image
+        for level in range(40):
+            boss.opacity = level
+            other.play("plain", restart=True)
+        assert other.image is picture
+
 
 @only_on("pyglet")
 class TestPyglet:
@@ -169,6 +199,16 @@ class TestArcade:
             physics.update()
             sprite.update_animation(0.05)
         assert sprite.position == pytest.approx((60, 20), abs=0.3)
+
+    def test_a_small_frame_does_not_shrink_what_collides(self, stage):
+        big = Step(SHEET.frames["mesh"], TICKS_PER_MS)
+        speck = Frame("speck", big.frame.texture, (0, 0, 1, 1), (1, 1))
+        sheet = sheet_of(Animation("blink", (big, Step(speck, TICKS_PER_MS))))
+        sprite = stage.pose(stage.add(sheet), CENTRE, scale=(4, 4))
+        block = stage.arcade.SpriteSolidColor(2, 2, sprite.left, sprite.center_y)
+        sprite.animate(0.001)
+        assert stage.arcade.check_for_collision(sprite, block)
+        assert wrong_pixels(stage.shoot(), expected(sprite.player.step, scale=(4, 4))) == 0
 
     def test_sprites_share_textures_and_flips_share_pixels(self, stage):
         one, other = stage.add(SHEET), stage.add(SHEET)

@@ -177,7 +177,10 @@ def test_drawing_can_repeat_the_last_upload(stage):
 @only_on("pyglet")
 def test_through_pyglets_view(stage, monkeypatch):
     crowd, renderer = one_member(stage)
-    monkeypatch.setattr(stage.window, "view", stage.window.view.translate((10, 5, 0)))
+    if stage.pyglet.version.startswith("2."):
+        monkeypatch.setattr(stage.window, "view", stage.window.view.translate((10, 5, 0)))
+    else:
+        monkeypatch.setattr(stage.window.camera, "position", (-10, -5))
     assert wrong_pixels(stage.shoot(renderer), expected(crowd[0].step, position=(70, 45))) == 0
 
 

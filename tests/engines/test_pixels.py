@@ -101,6 +101,12 @@ def test_an_odd_width_stays_whole_and_in_place_when_flipped_about_its_middle(sta
     assert wrong_pixels(stage.shoot(), expected(replace(step, pivot=(5, 12)), flip_x=True)) == 0
 
 
+def test_a_scale_between_whole_numbers_takes_the_nearest_pixel_of_the_art(stage):
+    step = Step(SHEET.frames["plain"], 1, pivot=(3, 6))
+    stage.pose(stage.add(one_step(step)), CENTRE, scale=(5 / 3, -7 / 3))
+    assert wrong_pixels(stage.shoot(), expected(step, scale=(5 / 3, -7 / 3))) == 0
+
+
 def test_a_position_between_pixels_goes_to_the_nearest(stage):
     sprite = stage.pose(stage.add(SHEET, "trimmed"), (60.3, 49.7))
     assert wrong_pixels(stage.shoot(), expected(sprite.player.step)) == 0

@@ -113,6 +113,23 @@ def test_a_crowd_follows_too(stage, hero):
     assert old() is None
 
 
+def test_an_edit_and_an_added_source_make_no_picture_of_an_unchanged_image_again(stage, hero):
+    library = Library(hero)
+    sprite = stage.add(library)
+
+    def picture():
+        if stage.name == "sfml":
+            return sprite._sprite.texture
+        return sprite.texture if stage.name == "arcade" else sprite.image
+
+    before = picture()
+    define(hero, frames=(0, 3))
+    assert soon(library)
+    library.add(define(hero.with_name("more.toml"), "run"))
+    sprite.play("walk", restart=True)
+    assert picture() is before
+
+
 def allocated_megabytes():
     """What malloc has handed out. The process's size also counts holes, where leaks can hide."""
     mallinfo = getattr(ctypes.CDLL(None), "mallinfo2", None) if sys.platform == "linux" else None

@@ -1,41 +1,52 @@
 """Drawing with pygame-ce or classic pygame."""
 
-from flipsheet.engines._extras import importing
+from flipsheet.engines._shared.extras import importing
 
 with importing("pygame"):
     import pygame
 
+import copy
 from collections.abc import Iterable, Sequence
 from math import floor
-from typing import Any
+from typing import Any, Self, cast
 
-from flipsheet.engines._blitting import CrowdRenderer
-from flipsheet.engines._geometry import Placement
-from flipsheet.engines._pushing import Pushed
-from flipsheet.engines._sprite import Tinted, to_tint
-from flipsheet.engines._surfaces import Shelf, Style, surfaces
+from pygame import Rect
+
+from flipsheet.engines._pygame.crowd import CrowdRenderer
+from flipsheet.engines._pygame.surfaces import Style, shelf, turntable
+from flipsheet.engines._pygame.turning import Picture, Turntable
+from flipsheet.engines._shared.cache import Shelf
+from flipsheet.engines._shared.colors import AnyColor, to_color
+from flipsheet.engines._shared.figure import Figure
+from flipsheet.engines._shared.sprite import AnimatedWithOpacity
 from flipsheet.model.frame import Color, Point
-from flipsheet.model.live import AnySheet, present
+from flipsheet.model.geometry import Placement
+from flipsheet.model.live import AnySheet
 from flipsheet.playback.player import Player
 
 __all__ = ["AnimatedSprite", "CrowdRenderer"]
 
 
-class AnimatedSprite(Tinted, Pushed, pygame.sprite.Sprite):
+class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
     """A sprite that plays a sheet's animations, alone or in a Group.
 
+    groups: a group, or several, to join.
     follow: another sprite's player, which makes this one a layer that keeps in step with it.
     seed: fixes the picks of random animations.
+    remove_when_finished: have `animate` call `kill` once the player has finished.
     """
 
     # Those read in every frame. Python slows all the attributes of an object that has over thirty.
     __slots__ = (
-        "_is_layer",
+        "_figure",
         "_left",
         "_pivot_x",
         "_pivot_y",
+        "_rotation",
         "_shelf",
+        "_style",
         "_top",
+        "_turntable",
         "events",
         "image",
         "player",
@@ -45,29 +56,32 @@ class AnimatedSprite(Tinted, Pushed, pygame.sprite.Sprite):
     image: pygame.Surface
     """The frame's whole canvas as it is shown. It is shared, so copy it before changing it."""
     rect: pygame.Rect
-    """Where `image` goes. Moving it moves the sprite."""
+    """Where `image` goes. Moving it moves the sprite. It may be replaced by an FRect."""
+
+    _shelf: Shelf[Picture] | None
+    _turntable: Turntable | None
+    """The upright picture, if the rotation has changed since the step began."""
 
     def __init__(
         self,
         sheet: AnySheet,
         animation: str | None = None,
+        groups: Any = (),
         *,
         follow: Player | None = None,
         seed: int | None = None,
+        remove_when_finished: bool = False,
     ) -> None:
+        figure = Figure(sheet, animation, follow, seed, remove_when_finished)
+        look = figure.look
         pygame.sprite.Sprite.__init__(self)
-        Tinted.__init__(self, sheet, animation, follow, seed)
-        look = present(sheet).look
         self._scale: float | Point = look.scale[0] if len(set(look.scale)) == 1 else look.scale
         self._rotation = look.rotation
-        self._tint = look.tint
-        self._opacity = look.opacity
-        self._smooth = look.smooth
-        self.rect = pygame.Rect(0, 0, 0, 0)
+        self.rect = Rect(0, 0, 0, 0)
         self._left = self._top = 0  # From the pivot to the rect.
         self.position = look.position
-        self._restyle()
-        self._watch()
+        self._show(figure)
+        pygame.sprite.Sprite.add(self, groups)
 
     def update(self, seconds: float, *args: Any, **kwargs: Any) -> None:
         """Calls `animate`, so that `Group.update(seconds)` plays every sprite."""
@@ -82,15 +96,24 @@ class AnimatedSprite(Tinted, Pushed, pygame.sprite.Sprite):
     @property
     def position(self) -> Point:
         """Where the pivot goes."""
-        x, y = self._pivot_x, self._pivot_y
         rect = self.rect  # The game may have moved it.
-        return x + (rect.x - self._left - floor(x + 0.5)), y + (rect.y - self._top - floor(y + 0.5))
+        x, y = rect.x - self._left, rect.y - self._top
+        if not isinstance(rect, Rect):
+            return x, y
+        # A Rect drops fractions, so those of the position that was last set are put back.
+        set_x, set_y = self._pivot_x, self._pivot_y
+        return set_x + (x - floor(set_x + 0.5)), set_y + (y - floor(set_y + 0.5))
 
     @position.setter
     def position(self, position: Iterable[float]) -> None:
         x, y = position
-        self.rect.topleft = floor(x + 0.5) + self._left, floor(y + 0.5) + self._top
-        self._pivot_x, self._pivot_y = x, y
+        rect = self.rect
+        if isinstance(rect, Rect):
+            rect.topleft = floor(x + 0.5) + self._left, floor(y + 0.5) + self._top
+        else:
+            rect.topleft = x + self._left, y + self._top
+        self._pivot_x = x
+        self._pivot_y = y
 
     @property
     def scale(self) -> float | Point:
@@ -113,34 +136,79 @@ class AnimatedSprite(Tinted, Pushed, pygame.sprite.Sprite):
 
     @rotation.setter
     def rotation(self, degrees: float) -> None:
+        if degrees == self._rotation:
+            return
         self._rotation = degrees
-        self._restyle()
+        self._shelf = None
+        if self._style.smooth or not degrees % 90:
+            self._turntable = None
+            self._show_step()
+            return
+        if self._turntable is None:
+            self._turntable = turntable(*self._figure.shown(), self._style)
+        image, left, top = self._turntable.turned(degrees)
+        self.image = image
+        self.rect.size = image.get_size()
+        self.rect.move_ip(left - self._left, top - self._top)
+        self._left = left
+        self._top = top
 
-    def _to_tint(self, color: Any) -> Color:
-        return to_tint(pygame.Color(color) if isinstance(color, str) else color)
+    def _restyle(self) -> None:
+        figure = self._figure
+        scale = self._scale if isinstance(self._scale, tuple) else (self._scale, self._scale)
+        color = (*figure.color, figure.opacity)
+        self._style = Style(scale, color, figure.flash is not None, figure.smooth)
+        self._shelf = self._turntable = None
+        self._show_step()
+
+    def _show_step(self) -> None:
+        figure = self._figure
+        if self._turntable is None:
+            if self._shelf is None:
+                self._shelf = shelf(figure.flip_x, figure.flip_y, self._rotation % 360, self._style)
+            step = figure.step() if figure.is_layer else self.player.step
+            image, left, top = self._shelf.picture(step)
+        else:  # It is spinning, and would fill the cache with angles that never come again.
+            image, left, top = turntable(*figure.shown(), self._style).turned(self._rotation)
+            self._turntable = None
+        self.image = image
+        self.rect.size = image.get_size()
+        if left != self._left or top != self._top:
+            self.rect.move_ip(left - self._left, top - self._top)
+            self._left = left
+            self._top = top
 
     def _placement(self) -> Placement:
         return Placement(self.position, self._style.scale, self._rotation)
 
-    def _restyle(self) -> None:
-        scale = self._scale if isinstance(self._scale, tuple) else (self._scale, self._scale)
-        color = (*self._tint, self._opacity)
-        self._style = Style(
-            self._flip_x, self._flip_y, scale, self._rotation % 360, color, self._smooth
-        )
-        self._shelf: Shelf = {}
-        self._show_step()
+    def _remove_finished(self) -> None:
+        if self.alive():
+            self.kill()
 
-    def _show_step(self) -> None:
-        step = self._step() if self._is_layer else self.player.step
-        picture = self._shelf.get((id(step.frame), step.pivot))
-        if picture is None:
-            sheet = present(self._sheet)
-            picture = surfaces.picture(sheet, step, self._style)
-            self._shelf = surfaces.shelf(sheet, self._style)
-        self.image = picture.surface
-        if picture.left != self._left or picture.top != self._top:
-            position = self.position
-            self._left, self._top = picture.left, picture.top
-            self.position = position
-        self.rect.size = picture.size
+    def _to_color(self, color: AnyColor) -> Color:
+        return to_color(pygame.Color(color) if isinstance(color, str) else color)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return object.__reduce_ex__(self, max(protocol, 2))
+
+    def __getstate__(self) -> Any:
+        """Surfaces cannot be pickled, so the twin looks its own up."""
+        attributes, slots = cast(Any, object.__getstate__(self))
+        return attributes, {**slots, "image": None, "_shelf": None, "_turntable": None}
+
+    def __setstate__(self, state: Any) -> None:
+        attributes, slots = state
+        vars(self).update(attributes)
+        for name, value in slots.items():
+            setattr(self, name, value)
+        self._show(self._figure)
+        self.events = slots["events"]
+
+    def __copy__(self) -> Self:
+        """A twin in no group. A layer's twin follows the same player."""
+        attributes, slots = self.__getstate__()
+        own = {"_figure": copy.copy(self._figure), "rect": self.rect.copy()}
+        twin = object.__new__(type(self))
+        twin.__setstate__((attributes, slots | own))
+        pygame.sprite.Sprite.__init__(twin)
+        return twin

@@ -1,35 +1,38 @@
 """Drawing with pyglet."""
 
-from flipsheet.engines._extras import importing
+from flipsheet.engines._shared.extras import importing
 
 with importing("pyglet"):
     import pyglet
 
-from collections.abc import Hashable, Iterable
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from flipsheet.engines._geometry import Placement, picture_box
-from flipsheet.engines._instancing import CrowdRenderer
-from flipsheet.engines._pushing import Pushed
-from flipsheet.engines._pyglet_pages import PYGLET_3, current_pages
-from flipsheet.engines._sprite import to_tint
-from flipsheet.model.frame import Color
-from flipsheet.model.live import AnySheet, present
-from flipsheet.model.sheet import Sheet
+from flipsheet.engines._opengl.context import PYGLET_3, current_card
+from flipsheet.engines._opengl.crowd import CrowdRenderer
+from flipsheet.engines._shared.cache import Cached
+from flipsheet.engines._shared.figure import Figure
+from flipsheet.engines._shared.geometry import picture_box
+from flipsheet.engines._shared.pages import Card, region_of
+from flipsheet.engines._shared.sprite import Animated
+from flipsheet.model.frame import Frame, Point
+from flipsheet.model.geometry import Placement
+from flipsheet.model.live import AnySheet
 from flipsheet.playback.player import Player
 
 __all__ = ["AnimatedSprite", "CrowdRenderer"]
 
-_images: WeakKeyDictionary[Sheet, dict[Hashable, Any]] = WeakKeyDictionary()
+_drawn_color: Any = vars(pyglet.sprite.Sprite)["color"]
 
 
-class AnimatedSprite(Pushed, pyglet.sprite.Sprite):
+class AnimatedSprite(Animated, pyglet.sprite.Sprite):
     """A sprite that plays a sheet's animations, alone or in a batch. Call `animate` in each tick.
 
     follow: another sprite's player, which makes this one a layer that keeps in step with it.
     seed: fixes the picks of random animations.
+    remove_when_finished: have `animate` call `delete` once the player has finished.
     """
+
+    _Y_UP = True
 
     def __init__(
         self,
@@ -40,31 +43,33 @@ class AnimatedSprite(Pushed, pyglet.sprite.Sprite):
         seed: int | None = None,
         batch: pyglet.graphics.Batch | None = None,
         group: pyglet.graphics.Group | None = None,
+        remove_when_finished: bool = False,
     ) -> None:
-        Pushed.__init__(self, sheet, animation, follow, seed)
-        self._pages = current_pages()
-        look = present(sheet).look
+        figure = Figure(sheet, animation, follow, seed, remove_when_finished)
+        look = figure.look
+        self.__card = current_card()
         # Without `subpixel`, pyglet would shrink a frame whose pivot is in the middle of a pixel.
         pyglet.sprite.Sprite.__init__(
-            self, self._image(), *look.position, batch=batch, group=group, subpixel=True
+            self, self.__image_of(figure), *look.position, batch=batch, group=group, subpixel=True
         )
         if look.scale[0] == look.scale[1]:
             self.scale = look.scale[0]
         else:
             self.scale_x, self.scale_y = look.scale
-        self.rotation = look.rotation
-        self.color = (*look.tint, look.opacity)
-        self._show(self.image)
-        self._watch()
+        self.rotation, self.opacity = look.rotation, look.opacity
+        self._show(figure)
 
     @property
-    def tint(self) -> Color:
-        """Red, green and blue, 0 to 255: `color` without its alpha."""
-        return self.color[:3]
+    def color(self) -> tuple[int, int, int, int]:
+        """As for any sprite. During a flash it is kept, and shows again afterwards."""
+        return (*self._figure.tint, self.opacity)
 
-    @tint.setter
-    def tint(self, color: Iterable[float]) -> None:
-        self.color = (*to_tint(color), self.opacity)
+    @color.setter
+    def color(self, color: Any) -> None:
+        _drawn_color.fset(self, color)
+        self._figure.tint = _drawn_color.fget(self)[:3]
+        if self._figure.flash:
+            self._restyle()
 
     @property
     def paused(self) -> bool:
@@ -75,31 +80,41 @@ class AnimatedSprite(Pushed, pyglet.sprite.Sprite):
     def paused(self, paused: bool) -> None:
         self.player.paused = paused
 
+    def _restyle(self) -> None:
+        if not self.__is_deleted():
+            _drawn_color.fset(self, (*self._figure.color, self.opacity))
+            self._show_step()
+
+    def _show_step(self) -> None:
+        if self.__is_deleted():
+            return
+        image = self.__image_of(self._figure)
+        if image is not self.image:
+            self.image = image
+        if PYGLET_3:  # It moved anchors from images to sprites.
+            self.anchor_position = image.anchor_x, image.anchor_y
+
     def _placement(self) -> Placement:
         scale = (self.scale * self.scale_x, self.scale * self.scale_y)
         return Placement((self.x, self.y), scale, self.rotation, y_up=True)
 
-    def _restyle(self) -> None:
-        deleted = self._vertex_list is None
-        if not deleted and (image := self._image()) is not self.image:
-            self._show(image)
+    def _remove_finished(self) -> None:
+        if not self.__is_deleted():
+            self.delete()
 
-    def _show(self, image: Any) -> None:
-        self.image = image
-        if PYGLET_3:  # It moved anchors from images to sprites.
-            self.anchor_position = image.anchor_x, image.anchor_y
+    def __is_deleted(self) -> bool:
+        return self._vertex_list is None
 
-    def _image(self) -> Any:
-        step, sheet = self._step(), present(self._sheet)
-        images = _images.setdefault(sheet, {})
-        key = (self._pages, step.frame, step.pivot, self._flip_x, self._flip_y)
-        image = images.get(key)
-        if image is None:
-            page, rect, offset = self._pages.region(sheet, step.frame)
-            box = picture_box(offset, rect[2:], step.pivot, self._flip_x, self._flip_y)
-            # A page is upside down, as pyglet sees it.
-            image = images[key] = page.get_region(*rect).get_transform(
-                self._flip_x, not self._flip_y
-            )
-            image.anchor_x, image.anchor_y = -box.x, box.y + box.height
-        return image
+    def __image_of(self, figure: Figure) -> Any:
+        return _image(*figure.shown(), self.__card, figure.smooth, figure.flash is not None)
+
+
+@Cached
+def _image(
+    frame: Frame, pivot: Point, flip_x: bool, flip_y: bool, card: Card, smooth: bool, white: bool
+) -> Any:
+    page, rect, offset = region_of(frame, card, smooth, white)
+    box = picture_box(offset, rect[2:], pivot, flip_x, flip_y)
+    image = page.get_region(*rect).get_transform(flip_x, not flip_y)  # A page is upside down.
+    image.anchor_x, image.anchor_y = -box.x, box.y + box.height
+    return image

@@ -1,37 +1,41 @@
 """Drawing with SFML."""
 
-from flipsheet.engines._extras import importing
+from flipsheet.engines._shared.extras import importing
 
 with importing("sfml"):
     from sfml import sf
 
-
-from PIL import Image
-
-from flipsheet.engines._geometry import Placement, picture_box
-from flipsheet.engines._pages import Pages
-from flipsheet.engines._pushing import Pushed
-from flipsheet.engines._sprite import Tinted
-from flipsheet.model.live import AnySheet, present
+from flipsheet.engines._shared.figure import Figure
+from flipsheet.engines._shared.geometry import picture_box
+from flipsheet.engines._shared.pages import region_of
+from flipsheet.engines._shared.sprite import AnimatedWithOpacity
+from flipsheet.model.frame import Rect, Size
+from flipsheet.model.geometry import Placement
+from flipsheet.model.live import AnySheet
 from flipsheet.playback.player import Player
 
 __all__ = ["AnimatedSprite"]
 
 
-def _upload(image: Image.Image, smooth: bool) -> sf.Texture:
-    texture = sf.Texture.from_image(sf.Image.from_pixels(*image.size, image.tobytes()))
-    texture.smooth = smooth
-    return texture
+class _SfmlCard:
+    def new_page(self, size: Size, smooth: bool) -> sf.Texture:
+        page = sf.Texture.create(*size)
+        page.smooth = smooth
+        return page
+
+    def write(self, page: sf.Texture, rect: Rect, pixels: bytes) -> None:
+        page.update_from_image(sf.Image.from_pixels(*rect[2:], pixels), rect[:2])
 
 
-_pages = Pages(_upload)
+_CARD = _SfmlCard()
 
 
-class AnimatedSprite(Tinted, Pushed, sf.TransformableDrawable):
+class AnimatedSprite(AnimatedWithOpacity, sf.TransformableDrawable):
     """A drawable that plays a sheet's animations. Call `animate` in each tick.
 
     follow: another sprite's player, which makes this one a layer that keeps in step with it.
     seed: fixes the picks of random animations.
+    remove_when_finished: draw nothing more once `animate` finds that the player has finished.
     """
 
     def __init__(
@@ -41,17 +45,19 @@ class AnimatedSprite(Tinted, Pushed, sf.TransformableDrawable):
         *,
         follow: Player | None = None,
         seed: int | None = None,
+        remove_when_finished: bool = False,
     ) -> None:
+        figure = Figure(sheet, animation, follow, seed, remove_when_finished)
+        look = figure.look
         sf.TransformableDrawable.__init__(self)
-        Pushed.__init__(self, sheet, animation, follow, seed)
-        look = present(sheet).look
         self.position, self.scale, self.rotation = look.position, look.scale, look.rotation
-        self._tint, self._opacity = look.tint, look.opacity
-        self._restyle()
-        self._watch()
+        self.__is_removed = False
+        self._show(figure)
 
     def draw(self, target: sf.RenderTarget, states: sf.RenderStates) -> None:
         """SFML calls this from `target.draw(sprite)`."""
+        if self.__is_removed:
+            return
         transform = sf.Transform().combine(states.transform).combine(self.transform)
         target.draw(
             self._sprite,
@@ -60,17 +66,24 @@ class AnimatedSprite(Tinted, Pushed, sf.TransformableDrawable):
             ),
         )
 
+    def _restyle(self) -> None:
+        self._show_step()
+
+    def _show_step(self) -> None:
+        """Not left until `draw`, where SFML would swallow the error for a damaged image."""
+        figure = self._figure
+        frame, pivot, flip_x, flip_y = figure.shown()
+        page, rect, offset = region_of(frame, _CARD, figure.smooth, figure.flash is not None)
+        box = picture_box(offset, rect[2:], pivot, flip_x, flip_y)
+        sprite = sf.Sprite(page, rect)
+        sprite.position = (box.x + box.width * flip_x, box.y + box.height * flip_y)
+        sprite.scale = (-1 if flip_x else 1, -1 if flip_y else 1)
+        sprite.color = sf.Color(*figure.color, figure.opacity)
+        self._sprite = sprite
+
     def _placement(self) -> Placement:
         pivot = self.transform.transform_point((0, 0))  # `position`, unless `origin` was moved.
         return Placement((pivot.x, pivot.y), (self.scale.x, self.scale.y), self.rotation.degrees)
 
-    def _restyle(self) -> None:
-        """Not left until `draw`, where SFML would swallow the error for a damaged image."""
-        step = self._step()
-        page, rect, offset = _pages.region(present(self._sheet), step.frame)
-        box = picture_box(offset, rect[2:], step.pivot, self._flip_x, self._flip_y)
-        sprite = sf.Sprite(page, rect)
-        sprite.position = (box.x + box.width * self._flip_x, box.y + box.height * self._flip_y)
-        sprite.scale = (-1 if self._flip_x else 1, -1 if self._flip_y else 1)
-        sprite.color = sf.Color(*self._tint, self._opacity)
-        self._sprite = sprite
+    def _remove_finished(self) -> None:
+        self.__is_removed = True

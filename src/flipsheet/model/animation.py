@@ -23,7 +23,7 @@ class Mark:
         freeze_data(self)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Step:
     """A frame shown for a time. Pivot, boxes and points are in pixels on the frame's canvas."""
 

@@ -2,23 +2,24 @@
 
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flipsheet.engines._geometry import picture_box
-from flipsheet.engines._pages import Region, Regions
-from flipsheet.engines._pyglet_pages import PYGLET_3, current_context, current_pages
-from flipsheet.engines._shaders import FRAGMENT_SHADER, VERTEX_SHADER
-from flipsheet.model.animation import Step
-from flipsheet.model.live import present
-from flipsheet.model.sheet import frames_of
-from flipsheet.playback.crowd.crowd import Crowd, shown_pictures
+from flipsheet.engines._opengl.context import (
+    bind_camera,
+    current_card,
+    current_context,
+    new_program,
+    opengl,
+)
+from flipsheet.engines._opengl.shaders import FRAGMENT_SHADER, VERTEX_SHADER
+from flipsheet.engines._opengl.table import PictureTable
+from flipsheet.playback.crowd.crowd import Crowd, present_sheet, shown_pictures
 
-if not PYGLET_3:
-    from pyglet import gl
+gl = opengl()
 
 # The crowd's arrays go to the shader as they are, under their own names, in this order.
 _ARRAYS = ("position", "scale", "rotation", "tint", "opacity", "flip_x", "flip_y")
@@ -29,21 +30,15 @@ class CrowdRenderer:
     """Draws a Crowd in the current window, through its camera. Provisional."""
 
     def __init__(self, crowd: Crowd) -> None:
-        if PYGLET_3:
-            raise NotImplementedError("drawing a crowd needs pyglet 2.1")
         self.crowd = crowd
         context = current_context()
-        self._program = context.create_program(
-            (VERTEX_SHADER, "vertex"), (FRAGMENT_SHADER, "fragment")
-        )
+        self._program = new_program(VERTEX_SHADER, FRAGMENT_SHADER)
         self._vertex_array = self._create(gl.glGenVertexArrays, context.delete_vao)
         self._buffers = [
             self._create(gl.glGenBuffers, context.delete_buffer) for _ in range(1 + len(_ARRAYS))
         ]
         self._table = self._create(gl.glGenTextures, context.delete_texture)
-        self._pictures: list[Step] = []
-        self._regions: Regions[Any] = Regions()
-        self._pages: list[Any] = []
+        self._pictures = PictureTable(current_card())
         self._rows = 0
         self._describe_arrays()
 
@@ -54,12 +49,13 @@ class CrowdRenderer:
         """
         if upload:
             self.upload()
+        bind_camera()
         with self._program, _alpha_blending():
             gl.glBindVertexArray(self._vertex_array)
             gl.glActiveTexture(gl.GL_TEXTURE1)
             gl.glBindTexture(gl.GL_TEXTURE_2D, self._table)
             self._program["pictures"] = 1
-            for number, page in enumerate(self._pages):
+            for number, page in enumerate(self._pictures.pages.all):
                 page.bind()
                 self._program["page_number"] = number
                 gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, self._rows)
@@ -68,9 +64,9 @@ class CrowdRenderer:
 
     def upload(self) -> None:
         """Send the members to the graphics card. `draw` does this unless told not to."""
-        pictures, shown = shown_pictures(self.crowd)
-        if pictures is not self._pictures:
-            self._upload_pictures(pictures)
+        steps, shown = shown_pictures(self.crowd)
+        if self._pictures.cover(steps, shown, present_sheet(self.crowd).look.smooth):
+            _fill_table(self._table, self._pictures.rows.ravel())
         for buffer, array in zip(self._buffers, self._arrays(shown), strict=True):
             gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
             gl.glBufferData(gl.GL_ARRAY_BUFFER, array.nbytes, array.ctypes.data, gl.GL_STREAM_DRAW)
@@ -83,7 +79,7 @@ class CrowdRenderer:
         gl.glBindVertexArray(self._vertex_array)
         arrays = zip(("picture", *_ARRAYS), self._arrays(np.empty(0)), self._buffers, strict=True)
         for name, array, buffer in arrays:
-            location = self._program.attributes[name]["location"]
+            location = gl.glGetAttribLocation(self._program.id, name.encode())
             width = array.shape[1] if array.ndim > 1 else 1
             kind = gl.GL_FLOAT if array.dtype == np.float32 else gl.GL_UNSIGNED_BYTE
             gl.glBindBuffer(gl.GL_ARRAY_BUFFER, buffer)
@@ -92,39 +88,21 @@ class CrowdRenderer:
             gl.glVertexAttribDivisor(location, 1)
         gl.glBindVertexArray(0)
 
-    def _upload_pictures(self, pictures: list[Step]) -> None:
-        # All textures are packed together, since members on different pages lose their order.
-        sheet = present(self.crowd._sheet)
-        frames = [*frames_of(sheet), *(step.frame for step in pictures)]
-        self._regions = current_pages().pack(frames, sheet.look.smooth)
-        regions = [self._regions.of(step.frame) for step in pictures]
-        self._pages = list(dict.fromkeys(region.page for region in regions))
-        _fill_table(self._table, list(map(self._table_entry, pictures, regions)))
-        self._pictures = pictures
-
-    def _table_entry(self, step: Step, region: Region[Any]) -> tuple[float, ...]:
-        """Three texels, as the vertex shader reads them."""
-        plain, flipped = (
-            picture_box(region.offset, region.rect[2:], step.pivot, flip, flip)
-            for flip in (False, True)
-        )
-        return *region.rect, *plain[:2], *flipped[:2], self._pages.index(region.page), 0, 0, 0
-
     def _create(self, generate: Any, delete: Any) -> int:
         """An OpenGL object that is deleted with this renderer."""
         name = gl.GLuint()
         generate(1, name)
         weakref.finalize(self, _delete_if_open, delete, name.value).atexit = False
-        return name.value
+        return int(name.value)
 
 
 def _delete_if_open(delete: Any, name: int) -> None:
-    if gl.current_context:  # Else it went with the last window.
+    with suppress(RuntimeError):  # With no window left, the object has gone already.
+        current_context()
         delete(name)
 
 
-def _fill_table(texture: int, entries: list[tuple[float, ...]]) -> None:
-    numbers = np.array(entries, np.float32).ravel()
+def _fill_table(texture: int, numbers: NDArray[np.float32]) -> None:
     table = np.zeros((numbers.size // (4 * _TABLE_WIDTH) + 1, _TABLE_WIDTH, 4), np.float32)
     table.flat[: numbers.size] = numbers
     size = (_TABLE_WIDTH, len(table))

@@ -33,10 +33,11 @@ void main() {
     int entry = 3 * max(int(picture), 0);
     vec4 rect = texel(entry);
     vec4 starts = texel(entry + 1);  // From the pivot, y down: plain, then flipped.
-    bool shows = picture >= 0.0 && int(texel(entry + 2).x) == page_number;
+    vec4 more = texel(entry + 2);  // Its page's number, and whether the step is mirrored.
+    bool shows = picture >= 0.0 && int(more.x) == page_number;
 
     vec2 corner = vec2(gl_VertexID >> 1, gl_VertexID & 1);
-    bvec2 flip = bvec2(flip_x, flip_y);
+    bvec2 flip = bvec2(bool(flip_x) != bool(more.y), flip_y);
     vec2 local = (mix(starts.xy, starts.zw, flip) + corner * rect.zw) * scale;
     float angle = radians(rotation);
     vec2 right = vec2(cos(angle), -sin(angle));

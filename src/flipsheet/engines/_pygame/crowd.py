@@ -1,5 +1,6 @@
 """Draws a crowd with pygame, in one call."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,12 +8,12 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from flipsheet.engines._geometry import from_pivot
-from flipsheet.engines._surfaces import Picture, Shelf, Style, surfaces
+from flipsheet.engines._pygame.surfaces import Style, encoded_picture
+from flipsheet.engines._pygame.turning import Picture
+from flipsheet.engines._shared.geometry import from_pivot
 from flipsheet.model.animation import Step
 from flipsheet.model.frame import Box
-from flipsheet.model.live import present
-from flipsheet.playback.crowd.crowd import Crowd, shown_pictures
+from flipsheet.playback.crowd.crowd import Crowd, present_sheet, shown_pictures
 from flipsheet.playback.crowd.tables import NONE, Ints
 
 _ROUNDING_MARGIN = 2
@@ -22,7 +23,10 @@ Points = NDArray[np.complex64]
 
 
 class _Kinds:
-    """A surface and its corner for each kind of picture, filled in when the kind first shows."""
+    """A surface and its corner for each kind of member, filled in when the kind first shows.
+
+    Members are of one kind if they show the same step with the same flips and style.
+    """
 
     def __init__(self, count: int) -> None:
         self.known = np.zeros(count, np.bool_)
@@ -56,7 +60,7 @@ class CrowdRenderer:
             self._fill_in_kinds(numbers, np.flatnonzero(in_view), shown)
         corners = self._kinds.corners.take(numbers)
         corners += spots[chosen]
-        # Whole floats, read one at a time: Python then reuses the same few objects for them all.
+        # Reading the floats one at a time is faster than making a list of them all.
         coordinates = iter(corners.view(np.float32).data)
         pairs = zip(coordinates, coordinates, strict=True)
         blits = zip(self._kinds.surfaces.take(numbers).tolist(), pairs, strict=True)
@@ -81,7 +85,7 @@ class CrowdRenderer:
         arrays = (crowd.scale, crowd.rotation, crowd.tint, crowd.opacity)
         varied = [each for each in arrays if not (each[1:] == each[:-1]).all()]
         if not varied:
-            holds_for = (surfaces.times_emptied, *(each[0].tolist() for each in arrays))
+            holds_for = [each[0].tolist() for each in arrays]
             if holds_for != self._kinds_hold_for:
                 self._kinds, self._kinds_hold_for = _Kinds(4 * len(self._steps)), holds_for
             return numbers
@@ -98,24 +102,20 @@ class CrowdRenderer:
         examples[numbers] = ids
         new = np.flatnonzero((examples != NONE) & ~kinds.known)
         pictures = self._pictures(examples[new], shown)
-        kinds.surfaces[new] = np.fromiter((each.surface for each in pictures), object)
-        kinds.corners[new] = [complex(each.left, each.top) for each in pictures]
+        kinds.surfaces[new] = np.fromiter((surface for surface, _, _ in pictures), object)
+        kinds.corners[new] = [complex(left, top) for _, left, top in pictures]
         kinds.known[new] = True
 
     def _pictures(self, ids: Ints, shown: Ints) -> list[Picture]:
-        crowd, sheet = self.crowd, present(self.crowd._sheet)
+        crowd, smooth = self.crowd, present_sheet(self.crowd).look.smooth
         arrays = (shown, crowd.flip_x, crowd.flip_y, crowd.scale, crowd.rotation, crowd.tint)
         rows = zip(*(each[ids].tolist() for each in (*arrays, crowd.opacity)), strict=True)
-        shelves: dict[tuple[Any, ...], tuple[Style, Shelf]] = {}
         pictures = []
         for index, flip_x, flip_y, scale, rotation, tint, opacity in rows:
-            pose = (flip_x, flip_y, tuple(scale), rotation % 360, (*tint, opacity))
-            if pose not in shelves:
-                style = Style(*pose, sheet.look.smooth, cropped=True)
-                shelves[pose] = style, surfaces.shelf(sheet, style)
-            (style, shelf), step = shelves[pose], self._steps[index]
-            picture = shelf.get((id(step.frame), step.pivot))
-            pictures.append(picture or surfaces.picture(sheet, step, style))
+            step = self._steps[index]
+            style = Style(tuple(scale), (*tint, opacity), False, smooth)
+            shown_as = step.pivot, flip_x != step.flip_x, flip_y, rotation % 360
+            pictures.append(encoded_picture(step.frame, *shown_as, style))
         return pictures
 
 
@@ -129,7 +129,7 @@ def _nearest_pixels(position: NDArray[np.float32], offset: Sequence[float]) -> P
 def _reach(step: Step) -> float:
     """How far from the pivot the canvas goes, allowing for the pivot's rounding."""
     x, y, width, height = from_pivot(Box(0, 0, *step.frame.size), step.pivot)
-    return float(np.hypot(max(-x, x + width), max(-y, y + height))) + 0.5
+    return math.hypot(max(-x, x + width), max(-y, y + height)) + 0.5
 
 
 def _renumber(values: NDArray[Any]) -> Ints:

@@ -1,0 +1,1 @@
+"""Textures and crowds for pyglet, and for arcade, which runs on it."""

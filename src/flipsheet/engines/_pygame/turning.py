@@ -1,0 +1,85 @@
+"""Turns a surface about its pivot with pygame's own `rotate`, which is four times Pillow's speed.
+
+pygame turns about the middle, so the pivot lands between pixels, and rounding that off would make a
+spinning sprite jitter by up to half a pixel each way. A clear margin on one side moves the middle.
+So for each angle we choose the margins with which the pivot lands nearest to a whole pixel.
+"""
+
+import cmath
+import math
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+import pygame
+from pygame.transform import rotate
+
+from flipsheet.model.frame import Point, Rect, Size
+
+_MOST_MARGIN = 4  # For both sides together. More would be more exact, and slower.
+_SIDES = [(a, b) for a, b in product(range(_MOST_MARGIN + 1), repeat=2) if a + b <= _MOST_MARGIN]
+_LEFT, _RIGHT, _TOP, _BOTTOM = np.array([(*x, *y) for x, y in product(_SIDES, repeat=2)]).T
+_WIDER, _TALLER = (_LEFT + _RIGHT).astype(float), (_TOP + _BOTTOM).astype(float)
+_MIDDLE_MOVES = (_RIGHT - _LEFT) / 2 + 1j * (_BOTTOM - _TOP) / 2
+# A wider margin must be this much more exact, in pixels, to be worth its time.
+_COST = (_WIDER + _TALLER) * 0.01
+
+
+Picture = tuple[pygame.Surface, int, int]
+"""A surface, and how far right of and below the pivot its top left is. Plain tuples are fastest."""
+
+_Plan = tuple[Rect, int, int]
+
+
+class Turntable:
+    """An upright picture, ready to be turned."""
+
+    __slots__ = ("_parts_of_a_degree", "_pivot", "_plans", "_size", "surface")
+
+    def __init__(self, surface: pygame.Surface, pivot: Point) -> None:
+        self._size = width, height = surface.get_size()
+        self._pivot = pivot
+        self._plans = _plans_for(self._size, pivot)
+        size = (width + 2 * _MOST_MARGIN, height + 2 * _MOST_MARGIN)
+        self.surface = pygame.Surface(size, pygame.SRCALPHA, surface)
+        # Adding to a clear surface copies the pixels, where a plain blit may blend them.
+        self.surface.blit(surface, (_MOST_MARGIN, _MOST_MARGIN), None, pygame.BLEND_RGBA_ADD)
+        # Angles are rounded so that their margins can be remembered. The rounding moves the
+        # farthest pixel by at most an eighth of a pixel.
+        reach = math.hypot(max(pivot[0], width - pivot[0]), max(pivot[1], height - pivot[1]))
+        self._parts_of_a_degree = 1 << int(math.radians(4 * reach)).bit_length()
+
+    def turned(self, degrees: float) -> Picture:
+        """Clockwise."""
+        parts = self._parts_of_a_degree
+        angle = (degrees * parts + 0.5) // 1 / parts % 360
+        plan = self._plans.get(angle)
+        if plan is None:
+            plan = self._plans[angle] = _plan(self._size, self._pivot, angle)
+        area, left, top = plan
+        return rotate(self.surface.subsurface(area), -angle), left, top
+
+
+@lru_cache(maxsize=64)
+def _plans_for(size: Size, pivot: Point) -> dict[float, _Plan]:
+    """By angle. Frames of one size and pivot share them."""
+    return {}
+
+
+def _plan(size: Size, pivot: Point, degrees: float) -> _Plan:
+    """The area of the turntable to turn, and how far the result's top left is from the pivot."""
+    width, height = size
+    turn = cmath.rect(1, math.radians(degrees)) if degrees % 90 else 1j ** int(degrees // 90)
+    cos, sin = abs(turn.real), abs(turn.imag)
+    # As pygame works out the result's size, and where in it the middle goes.
+    widths, heights = _WIDER + width, _TALLER + height
+    across, down = np.floor(widths * cos + heights * sin), np.floor(widths * sin + heights * cos)
+    middle = across / 2 + 1j * (down // 2 + 0.5 if degrees % 90 else down / 2)
+    from_middle = complex(pivot[0] - width / 2, pivot[1] - height / 2)
+    landing = middle + (from_middle - _MIDDLE_MOVES) * turn
+    # A pivot in the middle must be the rect's centre too, as games place turned sprites by that.
+    nearest = np.rint(landing) if from_middle else across // 2 + 1j * (down // 2)
+    best = int((abs(landing - nearest) + _COST).argmin())
+    x, y = _MOST_MARGIN - int(_LEFT[best]), _MOST_MARGIN - int(_TOP[best])
+    area = (x, y, int(widths[best]), int(heights[best]))
+    return area, -int(nearest[best].real), -int(nearest[best].imag)

@@ -1,0 +1,1 @@
+"""What all engines share. Nothing here imports an engine."""
