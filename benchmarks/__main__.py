@@ -12,6 +12,7 @@ NAMES = (
     "players",
     "crowds",
     "blitting",
+    "characters",
     "opengl",
     "loading",
     "library",
