@@ -74,22 +74,19 @@ def _uses(source: Source) -> list[_Use]:
     first_gids = [each.fields.optional("firstgid", 0).integer(least=0) for each in listed]
     # A tileset that has grown since the map was saved does not get the next one's numbers.
     ends = dict(pairwise([*sorted(set(first_gids)), _GID_FLAGS]))
-    uses: dict[Location | int, list[_Use]] = {}
-    for index, (tileset, first) in enumerate(zip(listed, first_gids, strict=True)):
+    uses: list[_Use] = []
+    gids_by_file: dict[Location, list[range]] = {}
+    for tileset, first in zip(listed, first_gids, strict=True):
+        gids = [range(first, ends[first])] if first else []
         named = tileset.fields.get("source")
-        key = index if named is None else _find_tileset(source, named)
-        if key is None:
-            continue
-        if key not in uses:
-            held = (
-                _open_tileset(source, key, named)
-                if isinstance(key, Location) and named
-                else [tileset]
-            )
-            uses[key] = [_Use(each, []) for each in held]
-        for use in uses[key] if first else ():
-            use.gids.append(range(first, ends[first]))
-    return [use for each in uses.values() for use in each]
+        if named is None:
+            uses.append(_Use(tileset, gids))
+        elif (location := _find_tileset(source, named)) in gids_by_file:
+            gids_by_file[location] += gids
+        elif location:
+            gids_by_file[location] = gids
+            uses += [_Use(each, gids) for each in _open_tileset(source, location, named)]
+    return uses
 
 
 def _find_tileset(source: Source, named: Node) -> Location | None:
