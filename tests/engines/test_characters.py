@@ -152,16 +152,15 @@ def test_a_games_own_attributes_may_have_the_names_of_our_methods(stage, knight)
     assert {getattr(hero, name) for name in names} == {"the game's"}
 
 
-def test_an_effect_removes_itself_when_it_finishes(stage, knight, monkeypatch):
+def test_an_effect_removes_itself_when_it_finishes(stage, knight):
     sheet = flipsheet.load(knight)
     once = sheet_of(replace(sheet.animations["run"], repeat=1))
-    group = stage.pygame.sprite.Group() if stage.name == "pygame" else None
-    options = {} if group is None else {"groups": group}
-    effect = stage.pose(stage.add(once, remove_when_finished=True, **options), CENTRE)
-    if group is not None:
-        monkeypatch.setattr(stage, "sprites", group)
+    effect = stage.pose(stage.add(once, remove_when_finished=True), CENTRE)
+    group = stage.pygame.sprite.Group(effect) if stage.name == "pygame" else None
     effect.animate(0.19)
     assert wrong_pixels(stage.shoot(), expected(effect.player.step)) == 0
     assert [event.kind for event in effect.animate(0.01)] == ["finished"]
     effect.animate(0.1)
+    if group is not None:
+        stage.sprites = group.sprites()
     assert wrong_pixels(stage.shoot(), expected()) == 0

@@ -29,7 +29,7 @@ def target(size, pivot):
 def test_the_pivot_does_not_jitter(stage, size, pivot, flip_x):
     sprite = stage.pose(stage.add(target(size, pivot)), CENTRE, flip_x=flip_x)
     errors = []
-    for degrees in (np.arange(1.3, 89, 1.7) + [[0], [90], [180], [270]]).ravel().tolist():
+    for degrees in np.add.outer(range(0, 360, 90), np.arange(1.3, 89, 1.7)).ravel().tolist():
         sprite.rotation = degrees
         weights = stage.pygame.surfarray.array3d(sprite.image)[..., 0]
         spot = [np.average(axis + 0.5, weights=weights) for axis in np.indices(weights.shape)]
