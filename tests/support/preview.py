@@ -53,7 +53,7 @@ def press(page, *keys):
 
 
 def pick(page, name):
-    page.get_by_role("option", name=name, exact=True).click()
+    page.locator("#gallery").get_by_role("option", name=name, exact=True).click()
 
 
 def pause_on(page, name, step=0):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from flipsheet import __version__
-from flipsheet.cli import check, convert, info, init, pack, preview, render, unpack
+from flipsheet.cli import check, convert, edit, info, init, pack, preview, render, unpack
 from flipsheet.cli.console import print_problems
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 for command in (
     init.init,
+    edit.edit,
     info.info,
     check.check,
     render.render,

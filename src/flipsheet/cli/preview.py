@@ -1,8 +1,5 @@
 """`flipsheet preview`."""
 
-import threading
-import webbrowser
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +7,7 @@ import typer
 
 from flipsheet.cli import options
 from flipsheet.cli.console import print_problems, say
+from flipsheet.cli.serving import NoOpen, Port, serve
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.saving.inputs import Inputs
 from flipsheet.saving.single import write_page
@@ -29,13 +27,8 @@ def preview(
             readable=False,
         ),
     ],
-    port: Annotated[
-        int | None,
-        typer.Option(
-            "--port", metavar="N", min=0, max=65535, help="Listen on this port; 0 for a free one."
-        ),
-    ] = None,
-    no_open: Annotated[bool, typer.Option("--no-open", help="Do not open a browser.")] = False,
+    port: Port = None,
+    no_open: NoOpen = False,
     html: Annotated[
         Path | None,
         typer.Option("--html", metavar="OUT.html", help="Write the page as one file, and stop."),
@@ -53,17 +46,7 @@ def preview(
     if html:
         _write(catalog, html, sources[0])
     else:
-        _serve(catalog, port, opens=not no_open)
-
-
-def _serve(catalog: "Catalog", port: int | None, *, opens: bool) -> None:
-    from flipsheet.preview.server import open_server
-
-    with suppress(KeyboardInterrupt), open_server(catalog, port) as server:
-        print(f"Previewing at {server.url} (Ctrl-C stops)", flush=True)
-        if opens:  # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
-        server.serve_forever()
+        serve(catalog, port, "Previewing", opens=not no_open)
 
 
 def _write(catalog: "Catalog", output: Path, source: Path) -> None:

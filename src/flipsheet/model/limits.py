@@ -38,6 +38,7 @@ TRIANGLES = Limit(100_000, "triangles")
 MESH_PIXELS = Limit(8 * PIXELS.most, "pixels under the triangles of meshes")
 COORDINATE = Limit(1_000_000, "pixels from the origin")
 NEARBY_FILES = Limit(2_000, "files looked at in the folders around an output")
+EDIT_BYTES = Limit(_MIB, "bytes in an edit from the page")
 
 # What only one format's own language can reach.
 ASEPRITE_PARTS = Limit(500_000, "Aseprite chunks, slice keys and properties")

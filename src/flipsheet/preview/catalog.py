@@ -1,6 +1,6 @@
 """All that one preview shows: the files given, merged into a sheet, and each folder's sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,25 +35,28 @@ class Catalog:
 
     @property
     def editions(self) -> list[Edition]:
-        return [subject.edition for subject in self.subjects if subject.edition]
+        return [edition for subject in self.subjects for edition in subject.editions]
 
     def listing(self) -> dict[str, Any]:
         return {
             "title": self._title,
             "isFolder": bool(self._folders),
-            "sheets": [{"id": subject.id, "name": subject.name} for subject in self.subjects],
+            "sheets": [
+                {"id": subject.id, "name": subject.name, "isBroken": subject.is_broken}
+                for subject in self.subjects
+            ],
         }
 
-    def state(self, sheet_id: str) -> dict[str, Any]:
+    def state(self, query: Mapping[str, str]) -> dict[str, Any]:
         """The listing, and how one sheet stands now: the first, if that one is not there."""
         for folder in self._folders:
             folder.refresh()
         subjects = self.subjects
         if not subjects:
             return self.listing() | {"sheet": None}
-        subject = next((each for each in subjects if each.id == sheet_id), subjects[0])
+        subject = next((each for each in subjects if each.id == query.get("sheet")), subjects[0])
         subject.refresh()
-        return self.listing() | {"sheet": subject.state()}
+        return self.listing() | {"sheet": subject.state(query)}
 
 
 def _title_of(paths: Sequence[Path]) -> str:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from flipsheet.model.animation import Animation
 from flipsheet.model.sheet import Sheet, frames_of
+from flipsheet.model.turning import facings_of, in_facing, own_facing
 from flipsheet.playback.track import Track, successor_of, track_of
-from flipsheet.playback.turning import facings_of, in_facing, own_facing
+from flipsheet.preview.costume import Costume
 from flipsheet.preview.pixels import Pixels, inks_of, short_hash
-from flipsheet.preview.script import facings_in_script
+from flipsheet.preview.script import scripts_of
 from flipsheet.saving.rendering import render
 
 
@@ -21,27 +22,28 @@ class File(NamedTuple):
 class Edition:
     """Its files are named by their content, so that the page fetches only what changed."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, costume: Costume) -> None:
+        if costume.palette is not None:
+            sheet = sheet.with_palette(costume.palette)
         successors = _reachable(sheet)
         tracks = {track: index for index, track in enumerate(successors)}
         animations = {_label(sheet, track.animation): track.animation for track in tracks}
-        self._sheet = Sheet(sheet.frames, animations)
-        frames = {each: index for index, each in enumerate(dict.fromkeys(frames_of(self._sheet)))}
-        pixels = Pixels(list(frames))
-        inks = inks_of(list(frames))
+        body = Sheet(sheet.frames, animations, parts=sheet.parts)
+        self._dressed = body.with_parts(dict(costume.outfit))
+        frames = list(dict.fromkeys(frames_of(body)))
+        shown = dict.fromkeys([*frames, *frames_of(self._dressed)])
+        numbers = {frame: number for number, frame in enumerate(shown)}
+        pixels, inks = Pixels(frames, list(numbers)[len(frames) :]), inks_of(list(numbers))
         paths = [f"images/{short_hash(png)}.png" for png in pixels.images]
         document = {
             "initial": sheet.initial,
             "images": paths,
             "textures": pixels.describe_textures(),
-            "frames": [pixels.describe(frame) | {"ink": inks[frame]} for frame in frames],
+            "frames": [pixels.describe(frame) | {"ink": inks[frame]} for frame in numbers],
             "animations": [
-                {
-                    "name": name,
-                    "successor": after and tracks[after],
-                    **facings_in_script(track.animation, frames, inks),
-                }
-                for name, (track, after) in zip(animations, successors.items(), strict=True)
+                {"name": name, "successor": after and tracks[after]}
+                | scripts_of(self._dressed.animations[name], animations[name], numbers, inks)
+                for name, after in zip(animations, successors.values(), strict=True)
             ],
         }
         text = json.dumps(document, separators=(",", ":")).encode()
@@ -49,14 +51,12 @@ class Edition:
         self._files = {f"sheets/{self.version}": File("application/json", text)} | {
             path: File("image/png", png) for path, png in zip(paths, pixels.images, strict=True)
         }
-        self._gifs = {
-            f"gifs/{self.version}/{number}" + f"/{way}" * (way != own_facing(animation)): (
-                name,
-                way,
-            )
-            for number, (name, animation) in enumerate(animations.items())
-            for way in (facings_of(animation) if animation.facings else [own_facing(animation)])
-        }
+        self._gifs: dict[str, tuple[str, str]] = {}
+        for number, (name, animation) in enumerate(self._dressed.animations.items()):
+            path = f"gifs/{self.version}/{number}"
+            others = facings_of(animation) if animation.facings else ()
+            self._gifs[path] = name, (own := own_facing(animation))
+            self._gifs |= {f"{path}/{other}": (name, other) for other in others if other != own}
 
     @property
     def paths(self) -> list[str]:
@@ -66,7 +66,7 @@ class Edition:
         """Raises FlipsheetError for a GIF that cannot be made."""
         if path in self._gifs:
             name, facing = self._gifs[path]
-            turned = in_facing(self._sheet.animations[name], facing)
+            turned = in_facing(self._dressed.animations[name], facing)
             return File("image/gif", render(Sheet({}, {name: turned}), name))
         return self._files.get(path)
 

@@ -13,6 +13,8 @@ from flipsheet.sources.search import IMAGE_SUFFIXES
 _SUFFIXES = (*IMAGE_SUFFIXES, *(suffix for each in FORMATS for suffix in each.suffixes))
 # Walking a large tree takes at most this share of the time.
 _WALKING_SHARE = 0.1
+# How long each refresh goes on loading sheets that are not on show, to mark the broken ones.
+_CHECKING_SECONDS = 0.02
 
 
 class Folder:
@@ -28,13 +30,23 @@ class Folder:
         self._survey()
 
     def refresh(self) -> None:
+        deadline = time.monotonic() + _CHECKING_SECONDS
+        while self._unchecked and time.monotonic() < deadline:
+            self._unchecked.pop().check()
         if time.monotonic() < self._next_walk:
             return
         earlier, self._stamps = self._stamps, self._walk()
+        if self._stamps != earlier:
+            self._check_again(earlier)
         # Waiting for two walks to agree skips the moment in which an editor has removed a file.
         if self._stamps == earlier and self._may_have_changed():
             self._surveyed = self._stamps
             self._survey()
+
+    def _check_again(self, earlier: dict[Path, Stamp]) -> None:
+        """Any sheet may use a file that changed. Those that changed themselves go first."""
+        paths = sorted(self.subjects, key=lambda path: self._stamps.get(path) != earlier.get(path))
+        self._unchecked = [self.subjects[path] for path in paths]
 
     def _walk(self) -> dict[Path, Stamp]:
         start = time.monotonic()
@@ -46,8 +58,8 @@ class Folder:
     def _may_have_changed(self) -> bool:
         if self._stamps.keys() != self._surveyed.keys():
             return True
-        # A sheet that loads follows its own files. One that fails may need another's atlas.
-        sound = {path for path, each in self.subjects.items() if not each.problems.errors}
+        # A sheet follows its own files. One with errors or warnings may need another's atlas.
+        sound = {path for path, each in self.subjects.items() if each.is_faultless}
         return any(
             stamp != self._surveyed[path]
             and path not in sound
@@ -59,11 +71,12 @@ class Folder:
         found = {each.path: self._subject(each) for each in survey(self._path, self._options)}
         # A bad save can leave a sheet unrecognisable; its error must show all the same.
         for path, subject in self.subjects.items():
-            if path not in found and subject.edition and path in self._stamps:
+            if path not in found and subject.sheet and path in self._stamps:
                 subject.refresh()
                 if subject.problems.errors:
                     found[path] = subject
         self.subjects = dict(sorted(found.items()))
+        self._unchecked = list(self.subjects.values())[::-1]
 
     def _subject(self, found: Found) -> Subject:
         subject = self.subjects.get(found.path)

@@ -38,18 +38,19 @@ def inks_of(frames: Sequence[Frame]) -> dict[Frame, Rect | None]:
 class Pixels:
     """A sheet's textures, and further images for the frames that are no plain part of one."""
 
-    def __init__(self, frames: Sequence[Frame]) -> None:
+    def __init__(self, frames: Sequence[Frame], worn: Sequence[Frame]) -> None:
+        """Each `worn` frame has a texture of its own, which is no part of the atlas."""
         self.images: list[bytes] = []
         textures = dict.fromkeys(frame.texture for frame in frames)
         self._textures = {texture: self._add(_png_of(texture)) for texture in textures}
-        self._cutouts = self._cut_out([frame for frame in frames if not _is_plain(frame)])
+        self._cutouts = self._cut_out([*(each for each in frames if not _is_plain(each)), *worn])
 
     def describe_textures(self) -> list[dict[str, Any]]:
         return [{"name": PurePath(each.path).name} for each in self._textures]
 
     def describe(self, frame: Frame) -> dict[str, Any]:
         """A frame as the page has it. A texture's index is its image's too."""
-        texture = self._textures[frame.texture]
+        texture = self._textures.get(frame.texture)
         stored = {"rect": frame.rect, "rotation": frame.rotation}
         return {
             "name": frame.name,

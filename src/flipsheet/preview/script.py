@@ -13,28 +13,37 @@ from flipsheet.model.animation import Animation, Step
 from flipsheet.model.facings import FACINGS, opposite
 from flipsheet.model.frame import Frame, Rect
 from flipsheet.model.time import TICKS_PER_MILLISECOND
+from flipsheet.model.turning import facings_of, heading_named, in_facing, nearest_facing, own_facing
 from flipsheet.playback.chance import pick
 from flipsheet.playback.playhead import Shown, step_shown
 from flipsheet.playback.track import Event, Track
-from flipsheet.playback.turning import angle_of, facings_of, in_facing, nearest_facing, own_facing
 
 _Rectangle = Sequence[float]
 
 _SAMPLE_SEED = 0
 
 
-def facings_in_script(
-    animation: Animation, frame_indexes: Mapping[Frame, int], inks: Mapping[Frame, Rect | None]
+def scripts_of(
+    animation: Animation,
+    body: Animation,
+    frame_indexes: Mapping[Frame, int],
+    inks: Mapping[Frame, Rect | None],
 ) -> dict[str, Any]:
     """Its own script, one for each other facing that is drawn, and which shows for each way.
 
-    The page mirrors a facing that is not drawn from its opposite.
+    The page mirrors a facing that is not drawn from its opposite. `body` is the animation with
+    nothing worn.
     """
     own, shown = own_facing(animation), facings_of(animation)
     drawn = {
-        facing: _script_of(Track(in_facing(animation, facing), None, False), frame_indexes, inks)
+        facing: _script_of(_track(animation, facing), frame_indexes, inks)
         for facing in animation.facings or [own]
     }
+    for facing, script in drawn.items() if body is not animation else ():
+        bare = _track(body, facing)
+        for index, described in enumerate(script["steps"]):
+            look = _look(_sampled(bare, index), frame_indexes)
+            described |= look | {"worn": {key: described[key] for key in look}}
     mirrors = {facing: opposite(facing) for facing in shown if facing not in drawn}
     return drawn.pop(own) | {
         "others": drawn,
@@ -45,9 +54,13 @@ def facings_in_script(
     }
 
 
+def _track(animation: Animation, facing: str) -> Track:
+    return Track(in_facing(animation, facing), None, False)
+
+
 @cache
 def _nearest(shown: tuple[str, ...], own: str) -> dict[str, str]:
-    return {way: nearest_facing(shown, angle_of(way), own) for way in FACINGS if shown}
+    return {way: nearest_facing(shown, heading_named(way), own) for way in FACINGS if shown}
 
 
 def _script_of(
@@ -55,7 +68,8 @@ def _script_of(
 ) -> dict[str, Any]:
     steps = [_sampled(track, index) for index in range(len(track.steps))]
     described = [
-        _describe(step, frame_indexes[step.frame], track.starts[index])
+        _look(step, frame_indexes)
+        | _timing(step, track.starts[index])
         | {"next": _onward(track, index + 1)}
         for index, step in enumerate(steps)
     ]
@@ -81,13 +95,18 @@ def _sampled(track: Track, index: int) -> Step:
     return step_shown(Shown(track.animation, index, choice))
 
 
-def _describe(step: Step, frame_index: int, start: int) -> dict[str, Any]:
+def _timing(step: Step, start: int) -> dict[str, Any]:
     return {
-        "frame": frame_index,
         "start": start / TICKS_PER_MILLISECOND,
         "duration": step.ticks / TICKS_PER_MILLISECOND,
-        "pivot": step.pivot,
         "marks": [mark.name for mark in step.marks],
+    }
+
+
+def _look(step: Step, frame_indexes: Mapping[Frame, int]) -> dict[str, Any]:
+    return {
+        "frame": frame_indexes[step.frame],
+        "pivot": step.pivot,
         "boxes": [(name, box) for name, boxes in step.boxes.items() for box in boxes],
         "points": [(name, at, step.angles.get(name)) for name, at in step.points.items()],
         "flip": step.flip_x,
@@ -101,8 +120,12 @@ def _onward(track: Track, index: int, *before: Event) -> dict[str, Any]:
     events = (track.finished(index - 1),) if ends else (*before, *track.marks(index, index + 1))
     return {
         "to": None if ends else index,
-        "events": [{"kind": e.kind, "name": e.name, "data": _as_text(e.data)} for e in events],
+        "events": [describe_event(each) for each in events],
     }
+
+
+def describe_event(event: Event) -> dict[str, str]:
+    return {"kind": event.kind, "name": event.name, "data": _as_text(event.data)}
 
 
 def _as_text(data: Mapping[str, Any]) -> str:

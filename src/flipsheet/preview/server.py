@@ -4,18 +4,20 @@ import errno
 import json
 import os
 import re
+import secrets
 import sys
+from collections.abc import Mapping
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from threading import Lock
-from typing import Any
-from urllib.parse import parse_qs
+from typing import Any, Protocol, runtime_checkable
+from urllib.parse import parse_qsl
 
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.preview.assets import INDEX, read_assets
-from flipsheet.preview.catalog import Catalog
-from flipsheet.preview.edition import File
+from flipsheet.preview.edition import Edition, File
 
 # The same from day to day where it can be, so that an open tab and its settings carry on.
 USUAL_PORT = 8377
@@ -31,14 +33,33 @@ _HEADERS = {
 }
 
 
+class Shelf(Protocol):
+    """What a server shows: a Catalog or a Desk."""
+
+    @property
+    def editions(self) -> list[Edition]: ...
+
+    def state(self, query: Mapping[str, str]) -> dict[str, Any]: ...
+
+
+@runtime_checkable
+class Editable(Protocol):
+    def outline(self) -> dict[str, Any] | None: ...
+
+    def answer(self, action: str, request: Mapping[str, Any]) -> Any: ...
+
+
 class Server(ThreadingTCPServer):
     allow_reuse_address = os.name != "nt"  # On Windows, that would share a taken port.
     daemon_threads = True
     request_queue_size = 64
 
-    def __init__(self, catalog: Catalog, port: int) -> None:
-        self._catalog = catalog
-        self._assets = read_assets()
+    def __init__(self, shelf: Shelf, port: int) -> None:
+        self._shelf = shelf
+        self.desk = shelf if isinstance(shelf, Editable) else None
+        # It is only in the address that the command prints, and no answer gives it away.
+        self.token = secrets.token_urlsafe(16)
+        self._assets = read_assets(with_editor=self.desk is not None)
         self._lock = Lock()
         try:
             super().__init__((_LOOPBACK, port), _Handler)
@@ -50,8 +71,12 @@ class Server(ThreadingTCPServer):
             ) from None
 
     @property
-    def url(self) -> str:
+    def root(self) -> str:
         return f"http://{_LOOPBACK}:{self.server_address[1]}/"
+
+    @property
+    def url(self) -> str:
+        return f"{self.root}?token={self.token}" if self.desk else self.root
 
     def file(self, address: str) -> File | None:
         path, _, query = address.removeprefix("/").partition("?")
@@ -59,24 +84,30 @@ class Server(ThreadingTCPServer):
             return asset
         with self._lock:
             if path == "state":
-                state = self._catalog.state(parse_qs(query).get("sheet", [""])[0])
-                return File("application/json", json.dumps(state).encode())
-            editions = self._catalog.editions
+                asked = dict(parse_qsl(query, keep_blank_values=True))
+                return _json(self._shelf.state(asked))
+            if path == "outline" and self.desk:
+                return _json(self.desk.outline())
+            editions = self._shelf.editions
         return next(filter(None, (edition.file(path) for edition in editions)), None)
+
+    def act(self, desk: Editable, action: str, request: Mapping[str, Any]) -> File:
+        with self._lock:
+            return _json(desk.answer(action, request))
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # A tab was closed.
             super().handle_error(request, client_address)
 
 
-def open_server(catalog: Catalog, port: int | None) -> Server:
+def open_server(shelf: Shelf, port: int | None) -> Server:
     """Listen on `port`; for None, on the usual one or else on any that is free."""
     if port is not None:
-        return Server(catalog, port)
+        return Server(shelf, port)
     try:
-        return Server(catalog, USUAL_PORT)
+        return Server(shelf, USUAL_PORT)
     except FlipsheetError:
-        return Server(catalog, 0)
+        return Server(shelf, 0)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -85,11 +116,24 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self) -> None:
-        status, file = self._answer()
+        self._send(*self._answer())
+
+    def do_POST(self) -> None:
+        if refusal := self._refusal():
+            self.close_connection = True  # Its body is left unread.
+            self._send(refusal[0], _text(refusal[1]))
+        else:
+            self._send(*self._act())
+
+    def _send(self, status: HTTPStatus, file: File) -> None:
         self.send_response(status)
         own = {"Content-Type": file.content_type, "Content-Length": str(len(file.data))}
         for name, value in (_HEADERS | own).items():
             self.send_header(name, value)
+        if self.close_connection:
+            self.send_header("Connection", "close")
+        if self.server.desk:  # Within another site's frame, the artist could be led to click.
+            self.send_header("X-Frame-Options", "DENY")
         self.end_headers()
         self.wfile.write(file.data)
 
@@ -98,13 +142,50 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self) -> tuple[HTTPStatus, File]:
         if not _OWN_HOST.fullmatch(self.headers.get("Host", "")):
-            return HTTPStatus.FORBIDDEN, _text(f"this preview answers only at {self.server.url}")
+            return HTTPStatus.FORBIDDEN, _text(f"this preview answers only at {self.server.root}")
         try:
             file = self.server.file(self.path)
         except FlipsheetError as error:
             return HTTPStatus.UNPROCESSABLE_ENTITY, _text(str(error))
         return (HTTPStatus.OK, file) if file else (HTTPStatus.NOT_FOUND, _text("nothing is here"))
 
+    def _refusal(self) -> tuple[HTTPStatus, str] | None:
+        """Why a request to change something is not even read."""
+        host, length = self.headers.get("Host", ""), self.headers.get("Content-Length", "")
+        if not self.server.desk:
+            return HTTPStatus.METHOD_NOT_ALLOWED, "a preview changes nothing; use flipsheet edit"
+        if not _OWN_HOST.fullmatch(host) or self.headers.get("Origin") != f"http://{host}":
+            return HTTPStatus.FORBIDDEN, "only the editor's own page may change the file"
+        token = self.headers.get("X-Flipsheet-Token", "")
+        if not secrets.compare_digest(token.encode(), self.server.token.encode()):
+            return HTTPStatus.FORBIDDEN, "to edit, open the whole address that the command printed"
+        if not length.isdecimal() or float(length) > limits.EDIT_BYTES.most:
+            return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"this is past {limits.EDIT_BYTES}"
+        return None
+
+    def _act(self) -> tuple[HTTPStatus, File]:
+        assert self.server.desk
+        try:
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            return HTTPStatus.OK, self.server.act(self.server.desk, self.path[1:], request)
+        except FlipsheetError as error:
+            return HTTPStatus.UNPROCESSABLE_ENTITY, _text(error.diagnostic.message)
+        except OSError as error:
+            return HTTPStatus.UNPROCESSABLE_ENTITY, _text(f"cannot be written: {error.strerror}")
+        except (
+            ArithmeticError,
+            AttributeError,
+            LookupError,
+            RecursionError,
+            TypeError,
+            ValueError,
+        ) as error:
+            return HTTPStatus.BAD_REQUEST, _text(f"this request makes no sense: {error!r}")
+
+
+def _json(value: Any) -> File:
+    return File("application/json", json.dumps(value).encode())
+
 
 def _text(message: str) -> File:
-    return File("text/plain;charset=utf-8", message.encode())
+    return File("text/plain;charset=utf-8", message.encode(errors="replace"))

@@ -45,7 +45,7 @@ def _saved(catalog: Catalog) -> dict[str, Any]:
                 refusals[path] = str(error)
     states = []
     for subject in catalog.subjects:
-        state, shorten = subject.state(), _shortener(subject.sources[-1])
+        state, shorten = subject.state({}), _shortener(subject.sources[-1])
         for problem in (*state["errors"], *state["warnings"]):
             problem.update({key: shorten(text) for key, text in problem.items()})
         refusals = {path: shorten(text) for path, text in refusals.items()}
@@ -56,7 +56,7 @@ def _saved(catalog: Catalog) -> dict[str, Any]:
 def _shortener(source: Path) -> Callable[[str], str]:
     """Makes the paths in a message start from the sheet's folder, to keep the sender's private."""
     relative = {
-        str(folder): os.sep.join([".."] * depth)
+        str(folder): "/".join([".."] * depth)
         for path in (Path(os.path.abspath(source)), source.resolve())
         for depth, folder in enumerate(path.parents[:-1])
     }

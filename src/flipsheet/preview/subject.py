@@ -9,30 +9,37 @@ from flipsheet.loading.assembly import Assembly, assemble
 from flipsheet.loading.reloading import Reloader
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, printable
 from flipsheet.model.frozen import EMPTY
+from flipsheet.model.sheet import Sheet
+from flipsheet.preview.costume import Costume
 from flipsheet.preview.edition import Edition
 from flipsheet.preview.pixels import short_hash
 from flipsheet.project.checking import Problems, problems_of
 from flipsheet.sources.files import Location
 from flipsheet.sources.options import Options
 
+# Several, so that two tabs which wear different things do not have theirs made again and again.
+_COSTUMES_KEPT = 4
+
 
 class Subject:
     """Unlike a Library, it may be broken from the start, and keeps errors apart from warnings."""
 
-    def __init__(
-        self,
-        name: str,
-        sources: Sequence[Path],
-        options: Options,
-        unsaved: Mapping[Location, bytes] = EMPTY,
-    ) -> None:
+    def __init__(self, name: str, sources: Sequence[Path], options: Options) -> None:
         self.name = name
-        self.id = short_hash(os.fsencode(f"{name}\n{sources[-1]}"))
+        # The same from whichever folder the command is run, so that an open page keeps its place.
+        self.id = short_hash(os.fsencode("\n".join(map(os.path.realpath, sources[-1:]))))
         self.sources = tuple(sources)
-        self.edition: Edition | None = None
+        self.sheet: Sheet | None = None
+        self._editions: dict[Costume, Edition] = {}
+        self.read_from: bytes | None = None
+        """The last source's bytes, as they were for `sheet`."""
+        self.loads = 0
+        """How many good versions there have been."""
+        self.is_broken = False
         self.problems = Problems((), ())
+        self._query: Mapping[str, str] = EMPTY
         self._options = options
-        self._unsaved = unsaved
+        self._unsaved: Mapping[Location, bytes] = EMPTY
         self._reloader: Reloader | None = None
         self._checked = Problems((), ())
 
@@ -42,8 +49,26 @@ class Subject:
         entries = self._reloader.assembly.entries.values() if self._reloader else ()
         return [file.key for entry in entries for file in entry.source.files.read_so_far]
 
-    def use(self, sources: Sequence[Path]) -> None:
-        self.sources, self._reloader = tuple(sources), None
+    @property
+    def editions(self) -> list[Edition]:
+        return list(self._editions.values())
+
+    @property
+    def is_faultless(self) -> bool:
+        """Whether it was loaded, and its files as they are now gave no problem at all."""
+        if self._reloader:
+            self.refresh()
+        return self._reloader is not None and not any(self.problems)
+
+    def use(self, sources: Sequence[Path], unsaved: Mapping[Location, bytes] = EMPTY) -> None:
+        self.sources, self._unsaved, self._reloader = tuple(sources), unsaved, None
+
+    def check(self) -> None:
+        """Find out whether it is broken, without making or keeping its pictures."""
+        if self._reloader:
+            self.refresh()
+        else:
+            self.is_broken = assemble(self.sources, self._options).refusal() is not None
 
     def refresh(self, *, is_whole: bool = False) -> None:
         """Load the files, if that is yet to be done or they have changed.
@@ -62,23 +87,46 @@ class Subject:
             self._compile(reloader.assembly)
         refusals = [watch.refusal for watch in reloader.refused.values() if watch.refusal]
         self.problems = _joined(refusals) if refusals else self._checked
+        self.is_broken = bool(self.problems.errors)
 
     def _compile(self, assembly: Assembly) -> None:
         self._checked = _joined(map(problems_of, assembly.entries.values()))
         try:
             if not self._checked.errors:
-                self.edition = Edition(assembly.sheet())
+                sheet = assembly.sheet()
+                costume = Costume.of(sheet, self._query)
+                self.sheet, self._editions = sheet, {costume: Edition(sheet, costume)}
+                location = Location.of(self.sources[-1])
+                files = assembly.entries[location.key].source.files
+                self.read_from, self.loads = files.read_so_far.get(location), self.loads + 1
         except FlipsheetError as error:
             self._checked = _joined([error])
 
-    def state(self) -> dict[str, Any]:
+    def state(self, query: Mapping[str, str], notes: Sequence[Diagnostic] = ()) -> dict[str, Any]:
+        """`query` says what is worn, and `notes` are further warnings."""
+        self._query = query
+        errors, version, menus = self.problems.errors, None, []
+        if self.sheet:
+            costume = Costume.of(self.sheet, query)
+            menus = costume.menus(self.sheet)
+            try:
+                version = self._edition(self.sheet, costume).version
+            except FlipsheetError as error:
+                errors, version = [*errors, *error.errors], self.editions[-1].version
         return {
             "id": self.id,
             "name": self.name,
-            "version": self.edition.version if self.edition else None,
-            "errors": [_describe(each) for each in self.problems.errors],
-            "warnings": [_describe(each) for each in self.problems.warnings],
+            "version": version,
+            "wardrobe": menus,
+            "errors": [_describe(each) for each in errors],
+            "warnings": [_describe(each) for each in (*notes, *self.problems.warnings)],
         }
+
+    def _edition(self, sheet: Sheet, costume: Costume) -> Edition:
+        if costume not in self._editions:
+            kept = list(self._editions.items())[1 - _COSTUMES_KEPT :]
+            self._editions = dict([*kept, (costume, Edition(sheet, costume))])
+        return self._editions[costume]
 
 
 def _joined(problems: Iterable[Problems | FlipsheetError]) -> Problems:

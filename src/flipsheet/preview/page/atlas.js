@@ -9,7 +9,7 @@ const MOST_NAMES = 4;
 export class Atlas {
   #textures = [];
   #frames = [];
-  #texture = null;
+  #texture = /** @type {any} */ (null);
   #current = null;
   #isStale = true;
   #menu = byId("textures");

@@ -18,7 +18,7 @@ export class Camera {
   /** Whether the zoom follows the subject and the view, because nobody has chosen one. */
   fitted = true;
   /** Where the pointer is in the view, in CSS pixels; null when it is elsewhere. */
-  pointer = null;
+  pointer = /** @type {number[] | null} */ (null);
   #subject = [0, 0, 1, 1];
   #wheel = 0;
   #drag = null;

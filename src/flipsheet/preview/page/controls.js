@@ -93,7 +93,7 @@ export class Controls {
   }
 }
 
-const isPossible = (command) => Boolean(command.isPossible?.() ?? true);
+const isPossible = (command) => !command.isPossible || Boolean(command.isPossible());
 
 function chordOf(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;

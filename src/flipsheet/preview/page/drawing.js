@@ -2,6 +2,9 @@
 
 import { blankContext } from "./dom.js";
 
+/** A step as it shows with what the character wears. */
+export const dressed = (step) => step.worn ?? step;
+
 /** -1 for a step that shows mirrored about its pivot, else 1. */
 export const sideOf = (step) => (step.flip ? -1 : 1);
 
@@ -32,7 +35,8 @@ export function fittingScale([width, height], { ink: [, , across, down] }) {
 }
 
 /** Fills a small canvas with a step, placed as it is among the others of its animation. */
-export function drawThumbnail(canvas, size, animation, step, largestScale = Infinity) {
+export function drawThumbnail(canvas, size, animation, bare, largestScale = Infinity) {
+  const step = dressed(bare);
   const context = blankContext(canvas, ...size);
   const [left, top, across, down] = animation.ink;
   const scale = Math.min(fittingScale(size, animation), largestScale);

@@ -17,9 +17,9 @@ export async function request(path) {
 }
 
 /** The list of sheets, and how the wanted one stands (or the first, if that is gone). */
-export async function requestState(sheetId) {
-  if (isLive) return (await request(`state?${new URLSearchParams({ sheet: sheetId })}`)).json();
-  const sheet = saved.states.find(({ id }) => id === sheetId) ?? saved.states[0];
+export async function requestState(wanted) {
+  if (isLive) return (await request(`state?${wanted}`)).json();
+  const sheet = saved.states.find(({ id }) => id === wanted.get("sheet")) ?? saved.states[0];
   return { ...saved.listing, sheet };
 }
 

@@ -18,6 +18,7 @@ import { Sheets } from "./sheets.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 import { Transport } from "./transport.js";
+import { showWardrobe } from "./wardrobe.js";
 
 // A tab that was hidden goes on where it stopped.
 const LONGEST_TICK = 250;
@@ -32,6 +33,7 @@ export class Page {
   #lostPlace = null;
   #placeBeforeAtlas = null;
   #lastTime = performance.now();
+  /** @type {any} */
   sheet = NO_SHEET;
 
   transport = new Transport((event, { animation, position }, clock) =>
@@ -127,7 +129,7 @@ export class Page {
 
   async #refresh() {
     try {
-      const state = await requestState(this.sheets.wanted);
+      const state = await requestState(this.#wanted);
       const text = JSON.stringify(state);
       if (text === this.#stateText) return;
       const kind = this.sheets.receive(state);
@@ -139,6 +141,10 @@ export class Page {
       this.#showSheet(sheet, kind === "another");
       this.#stateText = text;
       showState(state, this.sheet, (id) => this.sheets.open(id));
+      showWardrobe(state.sheet?.wardrobe ?? [], (key, option) => {
+        this.want(key, option);
+        this.refreshNow();
+      });
       if (this.transport.cursor) showIcon(this.transport.animation);
     } catch (error) {
       // The next try comes soon; the server may have been stopped, or may start again.

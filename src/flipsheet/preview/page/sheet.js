@@ -24,10 +24,12 @@ export async function loadSheet(version, earlier) {
     frame.picture.image = bitmaps[frame.picture.image];
   }
   for (const script of sheet.animations.flatMap((each) => [each, ...Object.values(each.others)])) {
-    for (const step of script.steps) step.frame = sheet.frames[step.frame];
+    for (const step of script.steps.flatMap((each) => (each.worn ? [each, each.worn] : each)))
+      step.frame = sheet.frames[step.frame];
   }
+  const frames = sheet.frames.filter(({ texture }) => texture);
   const images = new Map(sheet.images.map((path, index) => [path, bitmaps[index]]));
-  return { ...sheet, version, images, scripts: sheet.animations, animations: [] };
+  return { ...sheet, version, images, frames, scripts: sheet.animations, animations: [] };
 }
 
 /** The sheet with each animation as it shows when facing `way`; for null, as it starts. */
@@ -63,7 +65,8 @@ export function looseFrames(name, frames, duration = 100) {
 
 function mirrored(script) {
   const across = ([x, y, width, height]) => [-x - width, y, width, height];
-  const steps = script.steps.map((step) => ({ ...step, flip: !step.flip }));
+  const flipped = (step) => step && { ...step, flip: !step.flip, worn: flipped(step.worn) };
+  const steps = script.steps.map(flipped);
   return { ...script, steps, ink: across(script.ink), bounds: across(script.bounds) };
 }
 

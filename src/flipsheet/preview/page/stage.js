@@ -3,7 +3,7 @@
 import { Camera } from "./camera.js";
 import { listingOf } from "./cursor.js";
 import { blankContext, byId, setText, showText } from "./dom.js";
-import { drawFrame, fromPivot, onCanvas, sideOf } from "./drawing.js";
+import { drawFrame, dressed, fromPivot, onCanvas, sideOf } from "./drawing.js";
 import { drawOverlays } from "./overlays.js";
 import { settings } from "./settings.js";
 import * as words from "./words.js";
@@ -19,7 +19,7 @@ export class Stage {
   #ghost = document.createElement("canvas");
   camera = new Camera(byId("stage-view"), { margin: 44, onChange: () => this.invalidate() });
   /** The editor shows a change that is under way by the first, and its handles by the second. */
-  adjust = (step) => step;
+  adjust = dressed;
   onDraw = (_context) => {};
 
   invalidate() {
@@ -50,7 +50,8 @@ export class Stage {
     this.onDraw(overlay);
   }
 
-  #drawStep(context, step) {
+  #drawStep(context, bare) {
+    const step = dressed(bare);
     const { scale, mirror } = this.camera;
     const corner = this.camera.toCanvas(fromPivot(step, [0, 0]));
     drawFrame(context, step.frame, ...corner, scale * mirror[0] * sideOf(step), scale * mirror[1]);

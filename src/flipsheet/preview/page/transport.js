@@ -9,6 +9,7 @@ const SPEEDS = [0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 4];
 export const REPLAY_MILLISECONDS = 600;
 
 export class Transport {
+  /** @type {Cursor | null} */
   cursor = null;
   playing = true;
   scrubbing = false;
