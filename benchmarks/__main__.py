@@ -18,6 +18,7 @@ NAMES = (
     "library",
     "growth",
     "packing",
+    "cutting",
     "importing",
 )
 PEERS = ("numpy", "pillow", "pygame-ce", "pyglet", "arcade", "pyganim", "rectpack", "aseprite")

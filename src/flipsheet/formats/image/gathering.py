@@ -24,6 +24,8 @@ def _stem(name: str) -> str:
 
 def gather(films: Mapping[str, Film], source: Source) -> Contents:
     """A still becomes a frame of its name; any other film, an animation named without suffix."""
+    if not films:
+        return Contents()
     places = {name: Line(source.report, film.path) for name, film in films.items()}
     for film in films.values():
         film.spend(source.at())

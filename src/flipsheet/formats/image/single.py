@@ -14,7 +14,7 @@ def read_file(source: Source) -> Contents:
     name = source.location.name if source.location else source.stem
     if film.length > 1:
         return gather({name: film}, source)
-    background = None
+    animation = source.stem
     if cell := source.options.cell:
         from flipsheet.formats.image.strips import add_strip, cut_picture  # It needs NumPy.
 
@@ -22,9 +22,9 @@ def read_file(source: Source) -> Contents:
         if not strip.cut.is_whole:
             add_strip(strip, contents := Contents(), source.report, source.default_ticks)
             return contents
-        background = strip.cut.background
+        animation = strip.name
     contents, place = Contents(is_still=True), source.at()
-    texture = shared_texture(source.path, source.data, None, background)
+    texture = shared_texture(source.path, source.data)
     frame = contents.add_frame(Frame(name, texture, (0, 0, *film.size), film.size), place)
-    contents.add_animation(Animation(source.stem, (Step(frame, source.default_ticks),)), place)
+    contents.add_animation(Animation(animation, (Step(frame, source.default_ticks),)), place)
     return contents

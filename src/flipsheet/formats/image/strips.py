@@ -121,6 +121,11 @@ def _cuts(
     for (file, ink), guesses in zip(inks.items(), together, strict=True):
         places[file].check(limits.FRAMES, guesses[0].grid.cells, "this picture")
         found[file] = cuts.by_guess(ink, guesses)
+    # A single pose among strips has their background.
+    cleared = {cut.background for cut in found.values()}
+    for file, ink in inks.items():
+        if ink.background in cleared:
+            found[file] = found[file]._replace(background=ink.background)
     return found
 
 

@@ -6,11 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flipsheet.images.cutting.ink import Ink, Mask
+from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.islands import Island
 from flipsheet.model.frame import Rect, Size
 
+# Larger figures are compared at a smaller scale, which bounds time and memory.
 _LONGEST_SIDE = 256
+# An edge of this many levels of brightness counts for as much as a pixel of the shape.
+_FULL_EDGE = 48
 
 
 class Piece(NamedTuple):
@@ -22,62 +25,81 @@ class Piece(NamedTuple):
 
 def aligned(ink: Ink, rows: Sequence[Sequence[Island]]) -> tuple[Size, list[list[Piece]]]:
     """The canvas, and the rows' frames on it."""
-    placed = [list(zip(row, corners(ink, row), strict=True)) for row in rows]
+    model = _plainest([figure for row in rows for figure in row])
+    placed = []
+    for row in rows:
+        start, _ = _best_shift(ink, model, _plainest(row))
+        pairs = zip(row, corners(ink, row), strict=True)
+        placed.append([(figure, start + x, y) for figure, (x, y) in pairs])
     every = [each for row in placed for each in row]
-    left, top = min(x for _, (x, _) in every), min(y for _, (_, y) in every)
-    right = max(x + figure.width for figure, (x, _) in every)
-    bottom = max(y + figure.height for figure, (_, y) in every)
+    left, top = min(x for _, x, _ in every), min(y for _, _, y in every)
+    right = max(x + figure.width for figure, x, _ in every)
+    bottom = max(y + figure.height for figure, _, y in every)
     return (right - left, bottom - top), [
-        [Piece((f.left, f.top, f.width, f.height), (x - left, y - top)) for f, (x, y) in row]
+        [Piece((f.left, f.top, f.width, f.height), (x - left, y - top)) for f, x, y in row]
         for row in placed
     ]
 
 
 def corners(ink: Ink, row: Sequence[Island]) -> list[tuple[int, int]]:
-    """Each figure's top left, from the point on the ground that the whole row stands on.
+    """Each figure's top left, from the bottom left of the row's plainest figure.
 
-    Each is slid to where it covers most of the row's plainest figure. Centring would not do: a
-    sword that swings out would push the body back.
+    Each is slid to where it matches that one best. Centring would not do: a sword that swings out
+    would push the body back.
     """
-    model = sorted(row, key=lambda each: (each.width, -each.area))[len(row) // 4]
-    shape = model.of(ink.solid)
-    columns = shape.sum(0).cumsum()
-    middle = int(np.searchsorted(columns, columns[-1] / 2))
+    model = _plainest(row)
     [(ground, standing)] = Counter(each.bottom for each in row).most_common(1)
     has_ground = standing > 1 and 2 * standing >= len(row)
     found = []
     for figure in row:
-        x, y = _best_shift(shape, figure.of(ink.solid))
+        x, y = _best_shift(ink, model, figure)
         # Where the feet share a line, a figure that is well above it was drawn in the air.
         lift = ground - figure.bottom
         if has_ground and (lift == 0 or lift > model.height / 4):
             top = figure.top - ground
         else:  # A crouch stands on the ground, and sparks may hang below it.
             top = y - model.height if figure.height >= model.height else -figure.height
-        found.append((x - middle, top))
+        found.append((x, top))
     return found
-
-
-def _best_shift(model: Mask, figure: Mask) -> tuple[int, int]:
-    """Where on `model` the top left of `figure` goes. Of equal places, the middle one."""
-    # Large figures are compared at a smaller scale, which bounds time and memory.
-    step = 1 + max(*model.shape, *figure.shape) // _LONGEST_SIDE
-    model, figure = model[::step, ::step], figure[::step, ::step]
-    overlaps = _overlaps(model, figure)
-    best = np.argwhere(overlaps > overlaps.max() - 0.5)
-    y, x = best[np.abs(best - best.mean(0)).sum(1).argmin()] - figure.shape + 1
-    return int(x) * step, int(y) * step
 
 
 def likeness(ink: Ink, one: Island, other: Island) -> float:
     """The share of their ink that two figures have in common, when laid on each other."""
-    step = 1 + max(one.width, one.height, other.width, other.height) // _LONGEST_SIDE
-    shapes = [each.of(ink.solid)[::step, ::step] for each in (one, other)]
-    common = _overlaps(*shapes).max()
-    return float(common / max(1, sum(map(np.count_nonzero, shapes)) - common))
+    shapes = [_layers(ink, each, _step(one, other))[:1] for each in (one, other)]
+    common = _matches(*shapes).max()
+    return float(common / max(1, sum(shape.sum() for shape in shapes) - common))
 
 
-def _overlaps(model: Mask, figure: Mask) -> np.ndarray:
-    """How many pixels they share, for each place of the figure's bottom right."""
-    size = (model.shape[0] + figure.shape[0], model.shape[1] + figure.shape[1])
-    return np.fft.irfft2(np.fft.rfft2(model, size) * np.fft.rfft2(figure[::-1, ::-1], size), size)
+def _plainest(figures: Sequence[Island]) -> Island:
+    """A narrow one, which holds nothing out, but not the narrowest, which may be a scrap."""
+    return sorted(figures, key=lambda each: (each.width, -each.area))[len(figures) // 4]
+
+
+def _best_shift(ink: Ink, model: Island, figure: Island) -> tuple[int, int]:
+    """Where on `model` the top left of `figure` goes. Of equal places, the middle one."""
+    step = _step(model, figure)
+    layers = _layers(ink, figure, step)
+    matches = _matches(_layers(ink, model, step), layers)
+    best = np.argwhere(matches > matches.max() - 0.5)
+    y, x = best[np.abs(best - best.mean(0)).sum(1).argmin()] - layers.shape[1:] + 1
+    return int(x) * step, int(y) * step
+
+
+def _step(one: Island, other: Island) -> int:
+    return 1 + max(one.width, one.height, other.width, other.height) // _LONGEST_SIDE
+
+
+def _layers(ink: Ink, figure: Island, step: int) -> np.ndarray:
+    """Its shape, and the edges within it, which keep a body in place as its legs swing."""
+    shape = figure.of(ink.solid)[::step, ::step]
+    shade = figure.of(ink.pixels)[::step, ::step, :3].mean(2) / _FULL_EDGE
+    edges = np.diff(shade, prepend=0) * (shape & np.roll(shape, 1, axis=1))
+    edges[:, 0] = 0
+    return np.array([shape, edges.clip(-1, 1)])
+
+
+def _matches(model: np.ndarray, figure: np.ndarray) -> np.ndarray:
+    """How well their layers agree, for each place of the figure's bottom right."""
+    size = np.add(model.shape[1:], figure.shape[1:]).tolist()
+    spectra = np.fft.rfft2(model, size) * np.fft.rfft2(figure[:, ::-1, ::-1], size)
+    return np.fft.irfft2(spectra.sum(0), size)

@@ -15,6 +15,7 @@ from flipsheet.images.cutting.scores import GOOD_FIT, POOR_FIT, SAFE_LEAD
 from flipsheet.model.frame import Color, Size
 
 _MOST_RIVALS = 3
+_LARGEST_TILE = 32
 
 
 class Cut(NamedTuple):
@@ -55,16 +56,15 @@ def by_guess(ink: Ink, guesses: Sequence[Guess]) -> Cut:
         return Cut(size, dict(enumerate(pieces)), None, ink.background, rivals)
     is_close = bool(others) and best.score - others[0].score < SAFE_LEAD
     rivals = [each.grid for each in others[:_MOST_RIVALS] if is_close or best.score < POOR_FIT]
-    if np.count_nonzero(ink.amounts(best.grid)) > 1:
-        return by_grid(ink, best.grid)._replace(rivals=rivals)
-    return whole(ink)._replace(rivals=rivals)
+    cut = by_grid(ink, best.grid)._replace(rivals=rivals)
+    if np.count_nonzero(ink.amounts(best.grid)) < 2:
+        return whole(ink)._replace(rivals=[grid for grid in rivals if grid.cells > 1])
+    width, height = ink.size
+    if width == height <= _LARGEST_TILE and len(cut.rows) == 1:
+        return whole(ink)._replace(rivals=[best.grid])  # A tile of spikes, or of a fence.
+    return cut
 
 
 def whole(ink: Ink) -> Cut:
-    """A backdrop's sky is no background, so a colour is cleared only if it goes all round."""
-    edges = (ink.visible[0], ink.visible[-1], ink.visible[:, 0], ink.visible[:, -1])
-    is_surrounded = not any(edge.any() for edge in edges)
-    grid = Grid.filling(ink.size, ink.size)
-    return Cut(
-        ink.size, {0: [Piece(grid.rect(0, 0))]}, grid, ink.background if is_surrounded else None
-    )
+    """It keeps its background, which may be a backdrop's sky."""
+    return Cut(ink.size, {0: [Piece((0, 0, *ink.size))]}, Grid.filling(ink.size, ink.size))

@@ -1,6 +1,7 @@
 """Finds frames that lie on no grid: each figure with its loose particles, row by row."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -21,9 +22,10 @@ def rows_of_figures(ink: Ink) -> list[list[Island]]:
         return []
     usual = _usual(found)
     large = [each for each in found if each.area >= _PARTICLE * usual.area]
-    if len(large) > _MOST_FIGURES:
+    parts = (part for each in large for part in _parted(each, drawn, usual))
+    parted = list(islice(parts, _MOST_FIGURES + 1))
+    if len(parted) > _MOST_FIGURES:
         return []
-    parted = [part for each in large for part in _parted(each, drawn, usual)]
     rows = [_stacked_joined(row) for row in _rows(parted)]
     particles = [each for each in found if each.area < _PARTICLE * usual.area]
     rows = _with_particles(rows, particles, drawn, reach=max(usual.width, usual.height) / 2)
@@ -53,24 +55,35 @@ def _usual(found: Sequence[Island]) -> Island:
 
 
 def _parted(island: Island, drawn: Mask, usual: Island) -> Iterator[Island]:
-    """Figures that touch are parted at the thin neck between them."""
-    enough = 0.75 * usual.area
-    if island.area >= 2 * enough:
-        mass = island.of(drawn).sum(0)
-        before = mass.cumsum() - mass
-        places = np.flatnonzero((before >= enough) & (mass.sum() - before >= enough))
-        if len(places):
-            neck = int(places[mass[places].argmin()])
-            if mass[neck] < 0.2 * min(mass[:neck].max(), mass[neck:].max()):
-                area, x = int(island.area * before[neck] / mass.sum()), island.left + neck
-                yield from _parted(island._replace(right=x, area=area), drawn, usual)
-                yield from _parted(island._replace(left=x, area=island.area - area), drawn, usual)
-                return
-    yield island
+    """Figures that touch are parted at the thin necks between them."""
+    pending = [island]
+    while pending:
+        island = pending.pop()
+        if neck := _neck(island, drawn, enough=0.75 * usual.area):
+            left = island._replace(right=island.left + neck)
+            area = min(int(np.count_nonzero(left.of(drawn))), island.area)
+            right = island._replace(left=left.right, area=island.area - area)
+            pending += [left._replace(area=area), right]
+        else:
+            yield island
+
+
+def _neck(island: Island, drawn: Mask, enough: float) -> int | None:
+    """The thinnest column with enough ink for a figure on either side, if it is thin."""
+    if island.area < 2 * enough:
+        return None
+    mass = island.of(drawn).sum(0)
+    before = mass.cumsum() - mass
+    places = np.flatnonzero((before >= enough) & (mass.sum() - before >= enough))
+    if not len(places):
+        return None
+    thinnest = places[mass[places] == mass[places].min()]
+    neck = int(thinnest[len(thinnest) // 2])
+    return neck if mass[neck] < 0.2 * min(mass[:neck].max(), mass[neck:].max()) else None
 
 
 def _rows(figures: Sequence[Island]) -> list[list[Island]]:
-    """A row ends where the next figure's middle lies below the usual foot of those so far."""
+    """A row ends where two thirds of the next figure lie below the usual foot of those so far."""
     rows: list[list[Island]] = []
     bottoms = 0
     for figure in sorted(figures, key=lambda each: each.top + each.bottom):

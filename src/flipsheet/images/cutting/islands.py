@@ -26,7 +26,7 @@ class Island(NamedTuple):
     def height(self) -> int:
         return self.bottom - self.top
 
-    def of(self, picture: Mask) -> Mask:
+    def of(self, picture: np.ndarray) -> np.ndarray:
         return picture[self.top : self.bottom, self.left : self.right]
 
     def joined(self, other: "Island") -> "Island":

@@ -28,11 +28,12 @@ def are_off_grid(ink: Ink, rows: Rows, best: Guess) -> bool:
         return is_poor or _are_frames(rows)
     if not _are_frames(rows):
         return False
-    if grid.divides(ink.size) and max(grid.across.cells, grid.down.cells) > 2:
+    is_square = grid.cells > 1 and grid.across.cell == grid.down.cell
+    if grid.divides(ink.size) and (is_square or max(grid.across.cells, grid.down.cells) > 2):
         # That is seldom chance, so a figure that moves about in its cell was drawn so.
         return is_poor and len(figures) > cells
     if len(figures) > 1.4 * cells:
-        return True
+        return best.score < 0
     # Nor is it chance if the same cuts pass cleanly through several rows.
     return (len(rows) < 3 or is_poor) and _jitters(ink, rows, grid)
 

@@ -1,7 +1,7 @@
 """Ranks the grids that a picture might have."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -61,10 +61,10 @@ def agreed(rankings: Sequence[Sequence[Guess]], sizes: Sequence[Size]) -> list[l
     for (_, height), belief in zip(sizes, beliefs, strict=True):
         for cell, share in belief.items():
             votes[height, cell] += share
-    result = []
+    result, voters = [], Counter(height for _, height in sizes)
     for (_, height), belief, guesses in zip(sizes, beliefs, rankings, strict=True):
         others = {cell: votes[height, cell] - share for cell, share in belief.items()}
-        bonus = {cell: scores.AGREED * n / (n + 1) for cell, n in others.items()}
+        bonus = {cell: scores.AGREED * n / voters[height] for cell, n in others.items()}
         result.append(_best_first(g._replace(score=g.score + bonus[g.grid.cell]) for g in guesses))
     return result
 

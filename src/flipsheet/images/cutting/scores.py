@@ -13,7 +13,7 @@ from flipsheet.model.frame import Size
 
 NAMED = 4
 """For the cell that the file's name gives."""
-AGREED = 4
+AGREED = 6
 """At the most, for the cell that the folder's other strips have."""
 GOOD_FIT, POOR_FIT = 3, -3
 """Frames that lie on no grid do not reach the first, and few true grids fall below the second."""
