@@ -1,4 +1,4 @@
-"""A fox and a straw dummy. Edit hero/hero.toml or hero/hero.png while it runs, and it follows.
+"""A fox, a dummy and thorns. Edit hero/hero.toml or hero/hero.png while it runs, and it follows.
 
 Usage: python examples/game.py
 """
@@ -6,17 +6,29 @@ Usage: python examples/game.py
 from pathlib import Path
 
 import pygame
-from scenery import CREAM, GROUND, HEIGHT, MINT, STRAW, WIDTH, Dummy, Specks, paint_backdrop, write
+from scenery import (
+    CREAM,
+    GROUND,
+    HEIGHT,
+    MINT,
+    STRAW,
+    THORNS,
+    WIDTH,
+    Dummy,
+    Specks,
+    paint_backdrop,
+    write,
+)
 
 import flipsheet
 from flipsheet.engines.pygame import AnimatedSprite
 
 HERO = Path(__file__).parent / "hero" / "hero.toml"
-KEYS = ("Arrows: run", "Space: jump", "X: attack, twice to chain", "S: slow motion", "B: boxes")
+KEYS = ("Arrows: run", "Space: jump", "X: attack, up to three", "S: slow motion", "B: boxes")
 ZOOM = 4
 RUN_SPEED, JUMP_SPEED, GRAVITY = 70, 210, 700  # in pixels and seconds
 SLOW_MOTION = 0.2
-FOLLOW_UP = {"attack": "attack2", "attack2": "attack"}
+APEX_SPEED, KNOCKBACK_SPEED, HEALTH = 60, 130, 3
 
 
 class Game:
@@ -28,14 +40,18 @@ class Game:
         self.specks = Specks()
 
         self.art = flipsheet.Library(definition)
-        self.hero = AnimatedSprite(self.art, "idle")
-        self.hero.position = (90, GROUND)
-        self.fall_speed = 0.0
-        self.swing_can_hit = False
+        self.spawn_hero()
 
         self.held: set[int] = set()
         self.running = True
         self.slow = self.show_boxes = False
+
+    def spawn_hero(self) -> None:
+        self.hero = AnimatedSprite(self.art)
+        self.hero.position = (90, GROUND)
+        self.health = HEALTH
+        self.fall_speed = self.knockback = 0.0
+        self.swing_can_hit = False
 
     def tick(self, seconds: float) -> None:
         self.art.reload()
@@ -51,16 +67,18 @@ class Game:
             seconds *= SLOW_MOTION
         self.dummy.update(seconds)
         self.specks.update(seconds)
+        direction = (pygame.K_RIGHT in self.held) - (pygame.K_LEFT in self.held)
+        self.move(direction, seconds)
+        self.choose(direction)
         self.animate(seconds)
-        self.move(seconds)
+        if not self.health and self.hero.player.finished:
+            self.spawn_hero()
         self.draw()
 
     def press(self, key: int) -> None:
         if key == pygame.K_x:
-            # During a swing, the next one waits its turn. Anything else is cut short.
-            follow_up = FOLLOW_UP.get(self.hero.player.animation)
-            self.hero.play(follow_up or "attack", interrupt=not follow_up)
-        elif key == pygame.K_SPACE and self.hero.position[1] == GROUND:
+            self.hero.trigger("attack")
+        elif key == pygame.K_SPACE and self.health and self.hero.position[1] == GROUND:
             self.fall_speed = -JUMP_SPEED
         elif key == pygame.K_s:
             self.slow = not self.slow
@@ -68,6 +86,31 @@ class Game:
             self.show_boxes = not self.show_boxes
         elif key == pygame.K_ESCAPE:
             self.running = False
+
+    def move(self, direction: int, seconds: float) -> None:
+        x, y = self.hero.position
+        if not self.health or (y == GROUND and self.hero.player.step.data.get("rooted")):
+            direction = 0
+        x = pygame.math.clamp(
+            x + (self.knockback or direction * RUN_SPEED) * seconds, 10, WIDTH - 10
+        )
+        y = min(GROUND, y + (self.fall_speed + GRAVITY * seconds / 2) * seconds)
+        self.hero.position = (x, y)
+        if y < GROUND:
+            self.fall_speed += GRAVITY * seconds
+        elif self.fall_speed >= 0:
+            self.fall_speed = self.knockback = 0
+        if self.health and not self.knockback and THORNS.collidepoint(x, y - 1):
+            self.health -= 1
+            self.fall_speed, self.knockback = -KNOCKBACK_SPEED, RUN_SPEED
+            self.hero.trigger("hurt" if self.health else "death")
+
+    def choose(self, direction: int) -> None:
+        """Landing, skidding, the combo and what cuts what short are for hero.toml to say."""
+        speed, is_airborne = self.fall_speed, self.hero.position[1] < GROUND
+        self.hero.face(direction)
+        flight = "rise" if speed < -APEX_SPEED else "apex" if speed < APEX_SPEED else "fall"
+        self.hero.prefer(flight if is_airborne else "run" if direction else "idle")
 
     def animate(self, seconds: float) -> None:
         """When feet land and where the sword cuts is for hero.toml to say."""
@@ -84,23 +127,8 @@ class Game:
             map(self.dummy.box.colliderect, hero.boxes("hit", swept=True))
         ):
             self.swing_can_hit = False
-            self.dummy.hit(direction=-1 if hero.flip_x else 1)
+            self.dummy.hit(direction=-1 if hero.player.facing == "left" else 1)
             self.specks.burst(self.dummy.box.center, STRAW, count=14, speed=90)
-
-    def move(self, seconds: float) -> None:
-        hero = self.hero
-        x, y = hero.position
-        direction = (pygame.K_RIGHT in self.held) - (pygame.K_LEFT in self.held)
-        swinging = hero.player.animation in FOLLOW_UP
-        if not swinging or y < GROUND:
-            x = pygame.math.clamp(x + direction * RUN_SPEED * seconds, 10, WIDTH - 10)
-        y = min(GROUND, y + (self.fall_speed + GRAVITY * seconds / 2) * seconds)
-        self.fall_speed = self.fall_speed + GRAVITY * seconds if y < GROUND else 0
-        hero.position = (x, y)
-        if not swinging:
-            hero.play("jump" if y < GROUND else "run" if direction else "idle")
-            if direction:
-                hero.flip_x = direction < 0
 
     def draw(self) -> None:
         scene = self.backdrop.copy()
@@ -111,7 +139,13 @@ class Game:
         if self.show_boxes:
             self.outline("red", *self.hero.boxes("hit"))
             self.outline(MINT, self.dummy.box)
-        write(self.window, self.font, f"Hits: {self.dummy.hits}", CREAM, 24)
+        write(
+            self.window,
+            self.font,
+            f"Health: {self.health}       Hits: {self.dummy.hits}",
+            CREAM,
+            24,
+        )
         write(self.window, self.font, "       ".join(KEYS), CREAM, HEIGHT * ZOOM - 40)
         for warning in self.art.warnings[:1]:  # a bad save: the last good version plays on
             line = f"Line {warning.line}: " if warning.line else ""

@@ -1,4 +1,4 @@
-"""What the example game shows besides its hero: a backdrop, a straw dummy, specks and text."""
+"""What the example game shows besides its hero: backdrop, thorns, dummy, specks and text."""
 
 import math
 import random
@@ -8,6 +8,7 @@ import pygame
 
 WIDTH, HEIGHT, GROUND = 240, 135, 108
 INK, CREAM, STRAW, MINT = "#2d1b36", "#fff4dc", "#ffd866", "#6ff0cf"
+THORNS = pygame.Rect(16, GROUND - 8, 20, 8)
 SKY = ("#4b4e9c", "#5f62b8", "#8474c0", "#b184bf", "#e59bb0", "#ffbfa3", "#ffd9ae")
 
 
@@ -32,6 +33,7 @@ def paint_backdrop() -> pygame.Surface:
         backdrop.fill("#2f8068", (x, GROUND, 3, chance.randrange(4, 7)))
         backdrop.fill("#58b368", (x, GROUND, 3, chance.randrange(2, 4)))
         backdrop.fill("#58b368", (x, GROUND - chance.choice((0, 0, 0, 1, 2)), 1, 2))
+    paint_thorns(backdrop)
     return backdrop
 
 
@@ -39,6 +41,13 @@ def paint_fir(surface: pygame.Surface, x: int, top: int) -> None:
     for row in range(GROUND - top):
         reach = row // 6 + row % 6 // 2
         surface.fill("#6a64a6", (x - reach, top + row, 2 * reach + 1, 1))
+
+
+def paint_thorns(surface: pygame.Surface) -> None:
+    for x in range(THORNS.left, THORNS.right, 5):
+        spike = [(x, GROUND), (x + 2, THORNS.top - x % 2 * 2), (x + 5, GROUND)]
+        pygame.draw.polygon(surface, "#ff8f8a", spike)
+        pygame.draw.polygon(surface, INK, spike, 1)
 
 
 class Dummy:

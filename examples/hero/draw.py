@@ -1,4 +1,4 @@
-"""Draw the hero: a plain grid, and the same pictures as a trimmed Cocos2D atlas.
+"""Draw the hero: a plain grid, and its first rows as a trimmed Cocos2D atlas.
 
 Usage: python examples/hero/draw.py [FOLDER]
 """
@@ -15,6 +15,7 @@ from poses import ANIMATIONS
 WIDTH, HEIGHT = 64, 48
 ATLAS_WIDTH = 320
 GAP = 1
+IN_ATLAS = ("idle", "run", "jump", "attack", "attack2")
 
 Rows = dict[str, list[Image.Image]]
 
@@ -23,7 +24,8 @@ def draw_picture(pose: Pose) -> Image.Image:
     """The feet stand in the middle of the bottom edge."""
     picture = Image.new("RGBA", (WIDTH, HEIGHT))
     for (x, y), letter in draw_fox(pose).items():
-        picture.putpixel((WIDTH // 2 + x, HEIGHT + y), ImageColor.getrgb(PALETTE[letter]))
+        if y < 0:  # Lying down, it sinks into the grass.
+            picture.putpixel((WIDTH // 2 + x, HEIGHT + y), ImageColor.getrgb(PALETTE[letter]))
     return picture
 
 
@@ -69,7 +71,7 @@ def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
     rows = {name: [draw_picture(pose) for pose in poses] for name, poses in ANIMATIONS.items()}
     save_grid(rows, folder)
-    save_atlas(rows, folder)
+    save_atlas({name: rows[name] for name in IN_ATLAS}, folder)
 
 
 if __name__ == "__main__":

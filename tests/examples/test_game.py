@@ -1,5 +1,6 @@
 """The example game under real pygame, played with key events."""
 
+import re
 import runpy
 import shutil
 import time
@@ -89,25 +90,60 @@ def test_running_moves_turns_and_raises_dust(game):
     start = area_of(FUR, game.window)
     assert play(game, 0.4, pygame.K_LEFT) == ["run"]
     assert area_of(FUR, game.window).centerx < start.centerx - 50
-    assert game.hero.flip_x and game.specks
+    assert game.hero.player.facing == "left" and game.specks
     assert play(game, 0.5) == ["idle"]
     assert not game.specks
 
 
+def test_turning_at_a_run_skids(game):
+    play(game, 0.2, pygame.K_RIGHT)
+    assert play(game, 0.4, pygame.K_LEFT) == ["skid", "run"]
+
+
 def test_a_jump_leaves_the_ground_and_lands(game):
     start = game.hero.position
-    assert play(game, 0.3, pygame.K_SPACE) == ["jump"]
+    assert play(game, 0.3, pygame.K_SPACE) == ["rise", "apex"]
     assert game.hero.position[1] < start[1] - 20
-    assert play(game, 0.4) == ["jump", "idle"]
+    assert play(game, 0.6) == ["apex", "fall", "land", "idle"]
     assert game.hero.position == start
 
 
-def test_the_chain_hits_the_dummy_once_a_swing(game):
+def test_the_landing_goes_when_it_is_deleted_from_the_file(game, hero_folder):
+    assert "land" in play(game, 0.9, pygame.K_SPACE)
+    definition = hero_folder / "hero.toml"
+    definition.write_text(re.sub(r"(?s)\[animations\.land\].*?\n\n", "", definition.read_text()))
+    watch(game, lambda: "land" not in game.art.animations)
+    assert play(game, 0.9, pygame.K_SPACE) == ["rise", "apex", "fall", "idle"]
+    assert game.art.warnings == ()
+
+
+def test_five_lines_choose_among_the_animations():
+    names = "|".join(flipsheet.load(EXAMPLES / "hero" / "hero.toml").animations)
+    choosing = re.compile(rf'"({names})"|\.(face|prefer|trigger|play)\(')
+    assert (
+        sum(bool(choosing.search(line)) for line in (EXAMPLES / "game.py").read_text().splitlines())
+        == 5
+    )
+
+
+def test_the_combo_hits_the_dummy_once_a_swing(game):
     play(game, 0.6, pygame.K_RIGHT)
-    assert play(game, 0.1, pygame.K_x) == ["attack"]
+    assert play(game, 0.12, pygame.K_x) == ["attack"]
     assert game.dummy.hits == 0
-    assert play(game, 1, pygame.K_x) == ["attack", "attack2", "idle"]
-    assert game.dummy.hits == 2
+    assert play(game, 0.3, pygame.K_x) == ["attack", "attack2"]
+    assert play(game, 0.8, pygame.K_x) == ["attack2", "attack3", "idle"]
+    assert game.dummy.hits == 3
+
+
+def test_thorns_hurt_and_then_kill_and_no_key_revives(game):
+    game.health = 2
+    game.hero.position = (40, game.hero.position[1])
+    shown = play(game, 1.2, pygame.K_LEFT)
+    assert [name for name in shown if name in ("hurt", "death")] == ["hurt", "death"]
+    for key in (pygame.K_x, pygame.K_SPACE, pygame.K_RIGHT):
+        assert play(game, 0.1, key) == ["death"]
+    assert play(game, 1.2) == ["death", "idle"]  # a new hero
+    assert game.health == 3
 
 
 def test_a_swing_with_its_back_to_the_dummy_misses(game):
@@ -168,8 +204,11 @@ def test_a_game_loop_needs_only_names(hero_folder):
 
     def tick(seconds, *, attacking=False, moving=False):
         art.reload()
-        hero.play("attack" if attacking else "run" if moving else "idle", interrupt=False)
-        hero.position, hero.flip_x = (100, 80), True
+        hero.face(-1)
+        hero.prefer("run" if moving else "idle")
+        if attacking:
+            hero.trigger("attack")
+        hero.position = (100, 80)
         footsteps.extend(event for event in hero.animate(seconds) if event.name == "step")
         struck.update(hero.boxes("hit"))
         hero.draw(screen)

@@ -21,7 +21,7 @@ DEFINITIONS = ["hero.toml", "hero.txt", "hero.dab", "hero.ini", "hero.plist"]
 def test_each_definition_plays_the_rows_of_the_grid(definition):
     sheet = flipsheet.load(HERO / definition)
     assert sheet.warnings == ()
-    assert list(sheet.animations) == list(LENGTHS)
+    assert list(sheet.animations)[:5] == list(LENGTHS)
     assert sheet.initial == "idle"
     with Image.open(HERO / "hero.png") as grid:
         for row, (name, length) in enumerate(LENGTHS.items()):
@@ -32,16 +32,16 @@ def test_each_definition_plays_the_rows_of_the_grid(definition):
 
 @pytest.mark.parametrize("definition", DEFINITIONS)
 def test_each_definition_takes_the_same_time(definition):
-    animations = flipsheet.load(HERO / definition).animations.values()
+    animations = [flipsheet.load(HERO / definition).animations[name] for name in LENGTHS]
     passes = [sum(step.duration for step in animation.cycle) for animation in animations]
     assert passes == pytest.approx([1, 0.64, 0.6, 0.48, 0.48])
     assert [animation.repeat for animation in animations] == [None, None, 1, 1, 1]
 
 
-@pytest.mark.parametrize("swing", ["attack", "attack2"])
+@pytest.mark.parametrize("swing", ["attack", "attack2", "attack3"])
 def test_a_swing_has_its_box_and_point_on_the_sword_and_returns_to_idle(swing):
     player = flipsheet.Player(flipsheet.load(HERO / "hero.toml"), swing)
-    (step,) = (event.step for event in player.update(0.5) if event.name == "swing")
+    (step,) = (event.step for event in player.update(0.6) if event.name == "swing")
     (box,), (x, y) = step.boxes["hit"], step.points["tip"]
     assert box.x <= x < box.x + box.width and box.y <= y < box.y + box.height
     assert frame_image(step.frame).getpixel((int(x), int(y)))[3] == 255

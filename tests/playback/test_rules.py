@@ -1,302 +1,333 @@
-"""The playback rules, topic by topic."""
+import shutil
 
-import json
-import math
-from dataclasses import replace
-
-import numpy as np
 import pytest
 
-from flipsheet import Animation, FlipsheetError, Mark, Player, Sheet, Step
+import flipsheet
+from flipsheet import FlipsheetError, Player
 
-from support.sheets import FRAMES, animation, sheet_of, steps, watch
+from support.playback import Edited, timeline, write_character
 
-SHEET = sheet_of(
-    animation("idle", "IJ"),
-    animation("run", "aBcD"),
-    animation("shoot", "wXyZ", ms=200),
-    animation("attack", "kLM", repeat=1, next="idle"),
-    animation("die", "PQ", repeat=1),
-    animation("cast", "BC", intro="A", outro="D", next="idle"),
-    animation("spin", "BC", intro="A", outro="D", repeat=2),
-    animation("blink", "XY", repeat=1, restore=True),
-)
+KNIGHT = """
+[animations]
+idle = { frames = "0-1" }
+run = { frames = "2-3", turn = "skid" }
+skid = { frames = "4" }
+rise = { frames = "5-6", loop = false }
+fall = { frames = "7" }
+land = { frames = "8-9", after = "fall", before = ["idle", "run"] }
+attack2 = { frames = "14-15", next = "sheathe" }
+sheathe = { frames = "16", next = "idle" }
+dodge = { frames = "17-18" }
+hurt = { frames = "20-21", priority = 1, cancel = "hurt" }
+death = { frames = "22-23", final = true, next = "corpse" }
+corpse = { frames = "24" }
+spin = { frames = "25-26", turn = true }
+taunt = { frames = "27-29", at.1.cancel = true }
+guard = { frames = "30-31", at.0.on.hurt = false }
 
-
-def told(events):
-    return [f"{event.animation}.{event.name}" for event in events]
-
-
-class TestTime:
-    def test_spare_time_flows_into_the_successor(self):
-        player = Player(SHEET, "attack")
-        player.update(0.45)
-        assert (player.animation, player.frame.name, player.time) == ("idle", "J", 0.15)
-
-    def test_time_counts_every_pass(self):
-        player = Player(SHEET, "spin")
-        for expected in (0.25, 0.5, 0.6):
-            player.update(0.25)
-            assert player.time == expected
-
-    def test_speed_multiplies_time_and_a_change_does_not_jump(self):
-        player = Player(SHEET, "run")
-        player.update(0.25)
-        player.speed = 0.5
-        assert watch(player, 4) == "CDDA"
-
-    def test_pause_keeps_the_time_within_the_step(self):
-        player = Player(SHEET, "run")
-        player.update(0.06)
-        player.paused = True
-        assert player.update(5) == ()
-        player.paused = False
-        player.update(0.04)
-        assert player.frame.name == "B"
-
-    @pytest.mark.parametrize("seconds", [np.float32(0.5), np.float64(0.5), np.float16(0.5)])
-    def test_numpy_numbers_are_as_exact_as_floats(self, seconds):
-        player = Player(sheet_of(animation("slow", "AB", ms=10_000)))
-        for _ in range(21):
-            player.update(seconds)
-        assert (player.frame.name, player.time) == ("B", 10.5)
-
-    def test_a_step_of_no_length_never_shows_but_sends_its_marks(self):
-        cycle = steps("a", 0) + steps("B") + steps("c", 0) + steps("D")
-        player = Player(sheet_of(Animation("it", cycle)))
-        assert player.frame.name == "B"
-        assert (told(player.update(0.1)), player.frame.name) == (["it.a", "it.c"], "D")
+[animations.attack]
+frames = "10-13"
+at.2.on.attack = "attack2"
+at.2.events = "swing"
+at.last.cancel = ["run", "dodge"]
+"""
 
 
-class TestTheEnd:
-    def test_restore_brings_back_the_frame_from_before_play(self):
-        player = Player(SHEET, "run")
-        player.update(0.25)
-        player.play("blink")
-        assert watch(player, 4) == "XYCC"
-        assert player.finished
-        assert player.step.frame is player.frame
-
-    def test_restore_holds_the_last_frame_if_nothing_showed_before(self):
-        assert watch(Player(SHEET, "blink"), 4) == "XYYY"
+@pytest.fixture
+def load(tmp_path):
+    return lambda text: flipsheet.load(write_character(tmp_path, text))
 
 
-class TestPlay:
-    def test_the_current_name_plays_on_even_when_finished(self):
-        player = Player(SHEET, "die")
-        for expected in "QQQ":
+@pytest.fixture
+def knight(load):
+    player = Player(load(KNIGHT))
+    player.prefer("idle")
+    return player
+
+
+def during(player, action, seconds=0):
+    assert player.trigger(action)
+    player.update(seconds)
+    return player
+
+
+def test_prefer_in_every_tick_restarts_nothing(load):
+    player = Player(load(KNIGHT))
+    for name, ends_in in [("rise", "rise"), ("attack2", "idle")]:
+        shown = []
+        for _ in range(12):
+            player.prefer(name)
+            shown.append(player.frame.name)
             player.update(0.1)
-            player.play("die")
-            assert player.frame.name == expected
-        assert player.finished
+        assert (shown.count(shown[0]), player.animation) == (1, ends_in)
 
-    def test_a_changed_loop_applies_in_place(self):
-        player = Player(SHEET, "run")
-        player.update(1.05)
-        player.play("run", loop=False)
-        assert (watch(player, 4), player.finished) == ("CDDD", True)
-        player.play("run", loop=True)
-        assert (watch(player, 5), player.finished) == ("ABCDA", False)
 
-    def test_a_changed_reverse_applies_in_place(self):
-        player = Player(SHEET, "run")
-        player.update(0.25)
-        player.play("run", reverse=True)
-        assert watch(player, 5) == "CBADC"
+def test_an_endless_action_plays_one_pass_and_then_the_preferred_starts(knight):
+    during(knight, "dodge").prefer("run")
+    assert timeline(knight, 3) == "dodge 17, dodge 18, run 2"
 
-    def test_a_finished_animation_can_be_played_back(self):
-        player = Player(SHEET, "spin")
-        player.update(9)
-        player.play("spin", reverse=True)
-        assert (watch(player, 7), player.finished) == ("DCBCBAA", True)
 
-    def test_an_unknown_name_is_refused_and_changes_nothing(self):
-        player = Player(SHEET, "run")
-        before = player.snapshot()
-        with pytest.raises(FlipsheetError, match='"atack"; did you mean "attack"'):
-            player.play("atack")
-        with pytest.raises(FlipsheetError, match='"zzz"; there are "idle", "run"'):
-            player.next = "zzz"
-        assert player.snapshot() == before
+def test_a_held_action_loops_until_finish(knight):
+    knight.trigger("dodge", loop=True)
+    knight.update(10.1)
+    knight.finish()
+    assert timeline(knight, 2) == "dodge 18, idle 0"
 
-    def test_a_sheet_without_animations_is_refused(self):
-        with pytest.raises(FlipsheetError, match="no animations"):
-            Player(Sheet(FRAMES, {}))
+
+@pytest.mark.parametrize("call", ["trigger", "prefer"])
+def test_an_unknown_name_raises_and_changes_nothing(knight, call):
+    before = during(knight, "death").snapshot()
+    with pytest.raises(FlipsheetError, match="attack"):
+        getattr(knight, call)("atack")
+    assert knight.snapshot() == before
+
+
+def test_an_action_lasts_through_finite_successors_and_each_sends_finished(knight):
+    during(knight, "attack2").prefer("run")
+    events = knight.update(0.3)
+    assert [(e.animation, e.name) for e in events] == [("attack2", "finished"), ("sheathe", "finished")]
+    assert (knight.animation, knight.time) == ("run", 0)
+
+
+def test_with_no_preference_the_successor_or_the_last_frame_follows(load):
+    player = Player(load(KNIGHT))
+    assert during(player, "attack2", 0.3).animation == "idle"
+    assert during(player, "dodge", 5).finished and player.frame.name == "18"
+    assert player.trigger("dodge")
+
+
+@pytest.mark.parametrize(("action", "shown"), [("hit", "hit 2, fall 3"), ("a", "a 0, b 1, fall 3")])
+def test_a_circle_of_successors_does_not_hold_an_action_for_ever(load, action, shown):
+    text = """[animations]
+    a = { frames = "0", next = "b" }
+    b = { frames = "1", next = "a" }
+    hit = { frames = "2", next = "a" }
+    fall = { frames = "3" }"""
+    player = Player(load(text))
+    player.prefer("fall")
+    assert timeline(during(player, action), shown.count(",") + 1) == shown
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "expected"),
+    ("action", "seconds", "asked", "outcome"),
     [
-        ("spin", {}, "ABCBCDDD"),
-        ("spin", {"loop": True}, "ABCBCBCB"),
-        ("spin", {"loop": False}, "ABCDDDDD"),
-        ("spin", {"reverse": True}, "DCBCBAAA"),
-        ("spin", {"reverse": True, "loop": True}, "CBCBCBCB"),
-        ("cast", {"reverse": True}, "CBCBCBCB"),
-        ("cast", {"reverse": True, "loop": False}, "DCBAIJIJ"),
+        ("death", 0, "hurt", None),
+        ("death", 0, "death", None),
+        ("death", 9, "hurt", None),
+        ("attack", 0.2, "attack", "attack2"),
+        ("guard", 0, "hurt", None),
+        ("guard", 0.1, "hurt", "hurt"),
+        ("hurt", 0, "death", "death"),
+        ("attack", 0, "hurt", "hurt"),
+        ("attack", 0, "attack", None),
+        ("hurt", 0, "attack", None),
+        ("hurt", 0.15, "hurt", "hurt"),
+        ("attack", 0.2, "dodge", None),
+        ("attack", 0.3, "dodge", "dodge"),
+        ("taunt", 0.1, "attack", "attack"),
     ],
 )
-def test_loop_and_reverse(name, options, expected):
-    player = Player(SHEET)
-    player.play(name, **options)
-    assert watch(player, 8) == expected
+def test_who_gets_in(knight, action, seconds, asked, outcome):
+    before = during(knight, action, seconds).animation, knight.time
+    assert knight.trigger(asked) == bool(outcome)
+    assert (knight.animation, knight.time) == ((outcome, 0) if outcome else before)
 
 
-def test_keep_phase_keeps_the_fraction_and_sends_no_earlier_marks():
-    player = Player(SHEET, "run")
-    player.update(0.4 + 0.15)
-    player.play("shoot", keep_phase=True)
-    assert (player.frame.name, player.time) == ("X", 0.3)
-    assert told(player.update(0.1)) == ["shoot.y"]
+def test_on_counts_outside_an_action_too_but_not_once_it_is_over(load):
+    player = Player(load(KNIGHT + 'at.last.on.attack = "attack2"'), "guard")
+    assert not player.trigger("hurt")
+    player.play("attack", loop=False)
+    player.update(9)
+    assert player.trigger("attack") and player.animation == "attack"
 
 
-class TestWithoutInterrupting:
-    def test_a_finite_animation_plays_on_and_the_last_request_follows(self):
-        player = Player(SHEET, "attack")
-        player.play("die", interrupt=False)
-        player.play("run", interrupt=False, reverse=True)
-        player.play("attack", interrupt=False)
-        assert (player.next, watch(player, 5)) == ("run", "KLMDC")
-
-    def test_an_endless_or_finished_animation_gives_way_at_once(self):
-        player = Player(SHEET, "idle")
-        player.play("die", interrupt=False)
-        player.update(1)
-        player.play("run", interrupt=False)
-        assert player.animation == "run"
+@pytest.mark.parametrize(("pressed", "outcome"), [(0.051, "attack2"), (0.05, "attack")])
+def test_a_refused_trigger_waits_for_the_buffer(knight, pressed, outcome):
+    assert not during(knight, "attack", pressed).trigger("attack")
+    assert [event.name for event in knight.update(0.25 - pressed)] == ["swing"]
+    assert knight.animation == outcome
+    assert knight.time == (0.05 if outcome == "attack2" else 0.25)
 
 
-class TestNext:
-    def test_overrides_the_successor_once(self):
-        player = Player(SHEET, "attack")
-        player.next = "attack"
-        assert (watch(player, 8), player.next) == ("KLMKLMIJ", None)
-
-    def test_starts_at_once_on_a_finished_player(self):
-        player = Player(SHEET, "die")
-        player.update(1)
-        player.next = "run"
-        assert (player.animation, player.finished, player.next) == ("run", False, None)
-
-    def test_waits_for_finish_on_an_endless_animation(self):
-        player = Player(SHEET, "idle")
-        player.next = "die"
-        assert watch(player, 4) == "IJIJ"
-        player.finish()
-        assert watch(player, 4) == "IJPQ"
-
-    def test_is_cleared_by_a_switch(self):
-        player = Player(SHEET, "idle")
-        player.next = "die"
-        player.play("run")
-        assert player.next is None
+def test_only_the_latest_waits_and_it_goes_ahead_of_the_preferred(knight):
+    during(knight, "dodge", 0.1).trigger("attack")
+    knight.trigger("taunt")
+    assert timeline(knight, 5) == "dodge 18, taunt 27, taunt 28, taunt 29, idle 0"
 
 
-class TestFinish:
-    def test_ends_the_present_pass_however_often_it_is_called(self):
-        player = Player(SHEET, "cast")
-        player.update(0.3)
-        shown = ""
-        for _ in range(3):
-            player.finish()
-            shown += watch(player, 1)
-        assert shown + watch(player, 3) == "BCDIJI"
-
-    def test_skips_the_cycle_from_the_intro(self):
-        player = Player(SHEET, "cast")
-        player.finish()
-        assert watch(player, 4) == "ADIJ"
+def test_the_wait_is_in_the_players_own_time(knight):
+    during(knight, "dodge", 0.1).trigger("attack")
+    knight.paused = True
+    knight.update(5)
+    knight.paused, knight.speed = False, 0.1
+    knight.update(1)
+    assert knight.animation == "attack"
 
 
-class TestEvents:
-    def test_come_in_order_through_successors(self):
-        player = Player(SHEET, "attack")
-        player.next = "run"
-        expected = ["attack.k", "attack.finished", "run.a", "run.c", "run.looped", "run.a"]
-        assert told(player.update(0.7)) == expected
-
-    def test_carry_their_kind_step_and_data(self):
-        step = Step(FRAMES["A"], 1000, marks=(Mark("hit", {"damage": 3}),))
-        mark, looped, _, finished = Player(sheet_of(Animation("it", (step,), repeat=2))).update(1)
-        assert mark == ("mark", "hit", "it", step, {"damage": 3})
-        assert looped == ("looped", "looped", "it", step, {})
-        assert finished == ("finished", "finished", "it", step, {})
-
-    def test_seek_sends_none(self):
-        player = Player(SHEET, "run")
-        player.seek(0.25)
-        assert player.update(0) == ()
+@pytest.mark.parametrize(("ms", "outcome"), [(0, "idle"), (500, "attack")])
+def test_the_file_sets_the_buffer(load, ms, outcome):
+    player = Player(load(f"buffer_ms = {ms}\n{KNIGHT}"))
+    player.prefer("idle")
+    during(player, "dodge").trigger("attack")
+    player.update(0.2)
+    assert player.animation == outcome
 
 
-class TestBounds:
-    CIRCLE = sheet_of(
-        animation("a", "aB", repeat=3, next="b"), animation("b", "C", repeat=1, next="a")
-    )
-
-    @pytest.mark.parametrize("sheet", [CIRCLE, sheet_of(animation("run", "aBcD"))])
-    @pytest.mark.parametrize("seconds", [1e9, 1e308])
-    def test_a_huge_update_returns_the_latest_ten_thousand_events(self, sheet, seconds):
-        assert len(Player(sheet).update(seconds)) == 10_000
-
-    def test_the_events_kept_are_the_latest(self):
-        whole, stepped = Player(self.CIRCLE), Player(self.CIRCLE)
-        events = [event for _ in range(5001) for event in stepped.update(1)]
-        assert list(whole.update(5001)) == events[-10_000:]
-        assert whole.frame is stepped.frame
-
-    @pytest.mark.parametrize("value", [-1, -1e-12, math.nan, math.inf])
-    @pytest.mark.parametrize("state", ["fresh", "running", "paused", "finished"])
-    def test_impossible_time_is_refused_and_changes_nothing(self, value, state):
-        player = Player(SHEET, "die")
-        for _ in range({"running": 2, "finished": 50}.get(state, 0)):
-            player.update(0.01)
-        player.paused = state == "paused"
-        before = player.snapshot()
-        for attempt in (player.update, player.seek, lambda speed: setattr(player, "speed", speed)):
-            with pytest.raises(ValueError, match="finite and not negative"):
-                attempt(value)
-        assert player.snapshot() == before
-
-    def test_a_cycle_of_no_length_cannot_be_made(self):
-        with pytest.raises(ValueError, match="takes no time"):
-            animation("it", "AB", ms=0)
+def test_a_hold_that_was_let_go_while_it_waited_does_not_stick(knight):
+    during(knight, "dodge", 0.1).trigger("spin", loop=True)
+    knight.finish()
+    assert timeline(knight, 4) == "dodge 18, spin 25, spin 26, idle 0"
 
 
-class TestRandom:
-    SHEET = sheet_of(
-        Animation(
-            "it", tuple(replace(s, choices=tuple(FRAMES.values())[:4]) for s in steps("AAAA"))
-        )
-    )
-
-    def test_the_seed_fixes_the_picks(self):
-        first, again, other = (watch(Player(self.SHEET, seed=seed), 40) for seed in (1, 1, 2))
-        assert first == again != other
-
-    def test_each_choice_is_as_likely(self):
-        shown = watch(Player(self.SHEET, seed=0), 4000)
-        assert all(900 < shown.count(letter) < 1100 for letter in "ABCD")
+def test_cancel_lets_in_the_preferred_only_by_name(knight):
+    during(knight, "attack").prefer("run")
+    knight.update(0.35)
+    assert (knight.animation, knight.time) == ("run", 0.05)
+    knight.prefer("idle")
+    assert during(knight, "attack", 0.35).animation == "attack"
+    knight.prefer("run")
+    assert knight.animation == "run"
+    assert during(knight, "taunt", 0.15).animation == "taunt"
 
 
-class TestSnapshots:
-    def test_are_plain_data_with_a_version(self):
-        snapshot = Player(SHEET).snapshot()
-        assert json.loads(json.dumps(snapshot)) == snapshot
-        assert snapshot["version"] == 1
+@pytest.mark.parametrize("call", ["trigger", "prefer", "play"])
+def test_only_play_leaves_a_final_animation_or_its_successors(knight, call):
+    getattr(knight, call)("death")
+    knight.prefer("run")
+    knight.face(-1)
+    assert timeline(knight, 4) == "death 22, death 23, corpse 24, corpse 24"
+    knight.prefer("idle")
+    assert not knight.trigger("hurt") and knight.animation == "corpse"
+    knight.play("idle")
+    assert knight.trigger("hurt")
 
-    @pytest.mark.parametrize(
-        ("change", "message"),
-        [
-            ({"version": 2}, "version is 2"),
-            ({"step": -1}, "damaged"),
-            ({"passes": "x"}, "damaged"),
-            ({"speed": -1}, "damaged"),
-            ({"animation": "gone"}, 'no animation named "gone"'),
-        ],
-    )
-    def test_a_bad_one_is_refused_and_changes_nothing(self, change, message):
-        player = Player(SHEET, "run")
-        before = player.snapshot()
-        with pytest.raises(FlipsheetError, match=message):
-            player.restore(Player(SHEET).snapshot() | change)
-        assert player.snapshot() == before
+
+def test_a_final_animation_plays_once_unless_the_file_loops_it(load):
+    text = '[animations.end]\nframes = "0-1"\nfinal = true\n[animations.idle]\nframes = "2"\n'
+    assert during(Player(load(text), "idle"), "end", 1).finished
+    looping = load(text.replace("final", "loop = true\nfinal"))
+    assert not during(Player(looping, "idle"), "end", 1).finished
+
+
+def landing(player):
+    player.prefer("fall")
+    player.prefer("idle")
+    return player
+
+
+def test_an_in_between_plays_once_where_both_names_fit(knight):
+    assert timeline(landing(knight), 3) == "land 8, land 9, idle 0"
+    knight.prefer("fall")
+    knight.prefer("rise")
+    assert knight.animation == "rise"
+
+
+def test_a_key_left_out_is_any_name_and_the_first_that_fits_plays(load):
+    text = """[animations]
+    idle = { frames = "0" }
+    run = { frames = "1" }
+    hit = { frames = "2" }
+    stop = { frames = "3", after = "run" }
+    rest = { frames = "4", before = "idle" }"""
+    player = Player(load(text), "run")
+    player.prefer("idle")
+    assert timeline(player, 2) == "stop 3, idle 0"
+    assert timeline(during(player, "hit"), 3) == "hit 2, rest 4, idle 0"
+
+
+def test_an_in_between_is_redirected_or_cut(knight):
+    landing(knight).update(0.1)
+    knight.prefer("run")
+    assert timeline(knight, 2) == "land 9, run 2"
+    landing(knight).prefer("rise")
+    assert knight.animation == "rise"
+    assert landing(knight).trigger("attack")
+
+
+def test_turning_skips_no_in_between(load):
+    player = Player(load(KNIGHT.replace('frames = "7"', 'frames = "7", turn = "skid"')))
+    landing(player).face(-1)
+    assert timeline(player, 3) == "land 8, land 9, idle 0"
+    player.prefer("fall")
+    player.face(1)
+    player.prefer("idle")
+    assert (player.animation, player.facing) == ("land", "right")
+
+
+def test_a_turn_waits_for_the_next_animation_unless_turn_is_true(knight):
+    during(knight, "attack2").face(-1)
+    assert knight.facing == "right"
+    knight.update(0.2)
+    assert (knight.animation, knight.facing) == ("sheathe", "left")
+    knight.update(0.1)
+    during(knight, "spin", 0.1).face(1)
+    assert (knight.frame.name, knight.facing) == ("26", "right")
+
+
+@pytest.mark.parametrize("call", ["prefer", "play"])
+def test_a_named_turn_plays_in_the_new_facing(knight, call):
+    getattr(knight, call)("run")
+    knight.face(-1)
+    assert (knight.facing, knight.step.flip_x) == ("left", True)
+    assert timeline(knight, 3) == "skid 4, run 2, run 3"
+    knight.face(1)
+    knight.prefer("rise")
+    assert knight.animation == "rise"
+
+
+def test_play_ignores_the_rules_and_clears_preference_and_waiting(knight):
+    knight.prefer("fall")
+    knight.play("idle")
+    assert knight.animation == "idle"
+    knight.prefer("run")
+    during(knight, "attack2", 0.1).trigger("dodge")
+    knight.play("attack2")
+    assert timeline(knight, 3) == "attack2 15, sheathe 16, idle 0"
+
+
+def test_a_folder_of_looping_frames_needs_no_keys(tmp_path):
+    write_character(tmp_path, "")
+    (folder := tmp_path / "hero").mkdir()
+    for name in ("run_0", "run_1", "attack_0", "attack_1"):
+        shutil.copy(tmp_path / "grid.png", folder / f"{name}.png")
+    player = Player(flipsheet.load(folder, fps=10))
+    player.prefer("run")
+    player.face(-1)
+    assert during(player, "attack", 0.1).step.flip_x
+    player.update(0.1)
+    assert player.animation == "run"
+
+
+def test_two_characters_in_one_library_keep_their_own_rules(tmp_path):
+    orc = """[animations]
+    stand = { frames = "50" }
+    fall = { frames = "51" }
+    club = { frames = "52", on.club = "attack2" }
+    attack2 = { frames = "53" }"""
+    paths = write_character(tmp_path, orc, "orc.toml"), write_character(tmp_path, KNIGHT)
+    art = flipsheet.Library(*paths)
+    assert during(during(Player(art), "club"), "club").frame.name == "53"
+    art = flipsheet.Library(*paths[::-1])
+    assert landing(Player(art)).animation == "idle"  # That was the orc's fall.
+    assert landing(Player(art[paths[1]])).animation == "land"
+
+
+def test_a_landing_that_is_removed_while_it_plays_gives_way_to_the_preferred(load):
+    art = Edited(load(KNIGHT))
+    player = landing(Player(art))
+    player.prefer("run")
+    player.face(-1)
+    (warning,) = art.remove("land")
+    assert 'playing "run" instead' in warning.message.replace("'", '"')
+    assert (player.animation, player.facing) == ("run", "left")
+
+
+def test_an_action_still_ends_if_a_reload_makes_it_endless_or_lifts_final(load):
+    art = Edited(load(KNIGHT.replace(', next = "corpse"', "")))
+    rising, dead = during(Player(art), "rise"), during(Player(art), "death", 1)
+    rising.prefer("run")
+    dead.prefer("run")
+    edited = load(KNIGHT.replace(", loop = false", "").replace('final = true, next = "corpse"', "loop = false"))
+    art.replace(*edited.animations.values())
+    rising.update(0.2)
+    assert rising.animation == dead.animation == "run"

@@ -9,6 +9,7 @@ from flipsheet.model.animation import Facing
 from flipsheet.model.facings import FACINGS, starting_facing
 from flipsheet.model.live import LiveSheet
 
+from support.pictures import noise, png
 from support.sheets import FRAMES, TICKS_PER_MS, sheet_of
 
 NAMES = ("a", "b", "c")
@@ -141,3 +142,20 @@ def operate(player, operation):
 def state(player):
     shown = player.animation, player.frame, player.step, player.facing
     return *shown, player.finished, player.time, player.next
+
+
+def write_character(folder, text, name="hero.toml"):
+    """A file over a grid of ten columns, so frame 23 is row 2, column 3. A step lasts 100 ms."""
+    (folder / "grid.png").write_bytes(png(noise((40, 40))))
+    path = folder / name
+    path.write_text(f'version = 1\nimage = "grid.png"\nms = 100\ngrid.size = [4, 4]\n{text}')
+    return path
+
+
+def timeline(player, count, ms=100):
+    """What shows now and after each further `ms`, as "idle 0, idle 1"."""
+    shown = []
+    for _ in range(count):
+        shown.append(f"{player.animation} {player.frame.name}")
+        player.update(ms / 1000)
+    return ", ".join(shown)

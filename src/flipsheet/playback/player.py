@@ -8,7 +8,7 @@ from typing import Any, Self
 from flipsheet.model.animation import Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Frame
-from flipsheet.model.live import AnySheet, LiveSheet, present, subscribe
+from flipsheet.model.live import AnySheet, present, subscribe, unsubscribe
 from flipsheet.model.sheet import Sheet, require_animation
 from flipsheet.model.time import TICKS_PER_SECOND, checked_amount, to_seconds, to_ticks
 from flipsheet.model.turning import heading_named, heading_towards
@@ -326,8 +326,7 @@ def sheet_of(player: Player) -> AnySheet:
 def use_sheet(player: Player, sheet: AnySheet) -> list[Diagnostic]:
     """Play and follow another sheet from the same place. Returns a warning if it has none."""
     require_animation(present(sheet), None)
-    if isinstance(player._sheet, LiveSheet):
-        player._sheet._followers.discard(player)
+    unsubscribe(player, player._sheet)
     player._sheet = sheet
     subscribe(player, sheet)
     head, warnings = carry_over(player._place(), present(sheet))
