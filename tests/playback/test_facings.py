@@ -7,7 +7,7 @@ import flipsheet
 from flipsheet import Crowd, FlipsheetError, Player
 from flipsheet.playback.layers import crossed_steps, layer_step
 
-from support.playback import timeline, write_character
+from support.playback import cell, timeline, write_character
 from support.sheets import animation, sheet_of
 
 TOP_DOWN = """
@@ -37,7 +37,7 @@ def sheet(tmp_path):
 
 
 def shows(player):
-    return player.facing, player.frame.name, player.step.flip_x
+    return player.facing, cell(player), player.step.flip_x
 
 
 def test_it_starts_down_or_else_in_the_first_facing_and_names_stay_plain(sheet):
@@ -58,10 +58,10 @@ def test_a_facing_that_is_not_drawn_mirrors_its_opposite(sheet):
 
 def test_a_sheet_without_facings_faces_right_and_keeps_its_side_for_up():
     player = Player(sheet_of(animation("run", "AB")))
-    assert shows(player) == ("right", "A", False)
+    assert shows(player) == ("right", "0", False)
     player.face(-1)
     player.face(0, -1)
-    assert shows(player) == ("left", "A", True)
+    assert shows(player) == ("left", "0", True)
 
 
 def test_the_files_own_flip_is_mirrored_again(tmp_path):
@@ -112,14 +112,14 @@ def test_the_direction_is_remembered_through_animations_that_cannot_show_it(shee
 def test_facings_false_is_never_mirrored(sheet):
     player = Player(sheet, "hurt")
     player.face("left")
-    assert (player.frame.name, player.step.flip_x) == ("50", False)
+    assert (cell(player), player.step.flip_x) == ("50", False)
 
 
 def test_turning_keeps_the_step_and_time_and_sends_no_mark_again(sheet):
     player = Player(sheet)
     assert [event.name for event in player.update(0.15)] == ["step"]
     player.face("left")
-    assert (player.frame.name, player.time, player.update(0.04)) == ("11", 0.15, ())
+    assert (cell(player), player.time, player.update(0.04)) == ("11", 0.15, ())
     player.update(0.01)
     assert timeline(player, 3) == "walk 12, walk 13, walk 10"
 
@@ -154,7 +154,7 @@ def test_a_layer_follows_the_facing_and_the_mirroring(sheet):
     assert layer_step(player, sheet) is player.step
     step = layer_step(player, shadow)
     assert (step.frame.name, step.flip_x) == ("C", True)
-    assert [each.frame.name for each in crossed_steps(player)] == ["10", "11"]
+    assert [cell(each) for each in crossed_steps(player)] == ["10", "11"]
     assert [each.flip_x for each in crossed_steps(player, shadow)] == [True, True]
 
 

@@ -5,7 +5,7 @@ import pytest
 import flipsheet
 from flipsheet import FlipsheetError, Player
 
-from support.playback import Edited, timeline, write_character
+from support.playback import Edited, cell, timeline, write_character
 
 KNIGHT = """
 [animations]
@@ -57,7 +57,7 @@ def test_prefer_in_every_tick_restarts_nothing(load):
         shown = []
         for _ in range(12):
             player.prefer(name)
-            shown.append(player.frame.name)
+            shown.append(cell(player))
             player.update(0.1)
         assert (shown.count(shown[0]), player.animation) == (1, ends_in)
 
@@ -85,14 +85,17 @@ def test_an_unknown_name_raises_and_changes_nothing(knight, call):
 def test_an_action_lasts_through_finite_successors_and_each_sends_finished(knight):
     during(knight, "attack2").prefer("run")
     events = knight.update(0.3)
-    assert [(e.animation, e.name) for e in events] == [("attack2", "finished"), ("sheathe", "finished")]
+    assert [(e.animation, e.name) for e in events] == [
+        ("attack2", "finished"),
+        ("sheathe", "finished"),
+    ]
     assert (knight.animation, knight.time) == ("run", 0)
 
 
 def test_with_no_preference_the_successor_or_the_last_frame_follows(load):
     player = Player(load(KNIGHT))
     assert during(player, "attack2", 0.3).animation == "idle"
-    assert during(player, "dodge", 5).finished and player.frame.name == "18"
+    assert during(player, "dodge", 5).finished and cell(player) == "18"
     assert player.trigger("dodge")
 
 
@@ -261,7 +264,7 @@ def test_a_turn_waits_for_the_next_animation_unless_turn_is_true(knight):
     assert (knight.animation, knight.facing) == ("sheathe", "left")
     knight.update(0.1)
     during(knight, "spin", 0.1).face(1)
-    assert (knight.frame.name, knight.facing) == ("26", "right")
+    assert (cell(knight), knight.facing) == ("26", "right")
 
 
 @pytest.mark.parametrize("call", ["prefer", "play"])
@@ -306,7 +309,7 @@ def test_two_characters_in_one_library_keep_their_own_rules(tmp_path):
     attack2 = { frames = "53" }"""
     paths = write_character(tmp_path, orc, "orc.toml"), write_character(tmp_path, KNIGHT)
     art = flipsheet.Library(*paths)
-    assert during(during(Player(art), "club"), "club").frame.name == "53"
+    assert cell(during(during(Player(art), "club"), "club")) == "53"
     art = flipsheet.Library(*paths[::-1])
     assert landing(Player(art)).animation == "idle"  # That was the orc's fall.
     assert landing(Player(art[paths[1]])).animation == "land"
@@ -327,7 +330,11 @@ def test_an_action_still_ends_if_a_reload_makes_it_endless_or_lifts_final(load):
     rising, dead = during(Player(art), "rise"), during(Player(art), "death", 1)
     rising.prefer("run")
     dead.prefer("run")
-    edited = load(KNIGHT.replace(", loop = false", "").replace('final = true, next = "corpse"', "loop = false"))
+    edited = load(
+        KNIGHT.replace(", loop = false", "").replace(
+            'final = true, next = "corpse"', "loop = false"
+        )
+    )
     art.replace(*edited.animations.values())
     rising.update(0.2)
     assert rising.animation == dead.animation == "run"

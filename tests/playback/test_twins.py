@@ -8,12 +8,12 @@ import weakref
 import pytest
 
 import flipsheet
-from flipsheet import Crowd, FlipsheetError, Player
+from flipsheet import Animation, Crowd, FlipsheetError, Player
 from flipsheet.playback.layers import crossed_steps
 from flipsheet.playback.player import use_sheet
 
-from support.playback import Edited, timeline, write_character
-from support.sheets import animation, sheet_of
+from support.playback import Edited, cell, write_character
+from support.sheets import animation, sheet_of, steps, watch
 
 TEXT = '[animations.run]\nframes = "0-3"\n[animations.jump]\nframes = "4-5"\nloop = false\n'
 
@@ -43,11 +43,11 @@ def test_a_players_twin_is_independent_and_only_a_pickle_stops_following(art, tm
     player = Player(art)
     player.update(0.25)
     twin = twin_of(player)
-    assert [step.frame.name for step in crossed_steps(twin)] == ["0", "1"]
+    assert [cell(step) for step in crossed_steps(twin)] == ["0", "1"]
     twin.play("jump")
     assert (player.animation, player.time) == ("run", 0.25)
     art.add(write_character(tmp_path, TEXT.replace("4-5", "14-15")))
-    assert twin.frame.name == ("4" if twin_of is pickled else "14")
+    assert cell(twin) == ("4" if twin_of is pickled else "14")
 
 
 @twins
@@ -63,7 +63,7 @@ def test_a_crowds_twin_is_independent_and_keeps_its_state_through_spawn(art, tmp
     assert (twin.position[0, 0], twin[0].time, twin[1].step.flip_x) == (5, 0.15, True)
     assert (len(crowd), crowd.position[0, 0], crowd[0].animation, crowd[0].time) == (3, 0, "run", 0)
     art.add(write_character(tmp_path, TEXT.replace("4-5", "14-15")))
-    assert twin[0].frame.name == ("5" if twin_of is pickled else "15")
+    assert cell(twin[0]) == ("5" if twin_of is pickled else "15")
 
 
 @twins
@@ -79,7 +79,7 @@ def test_a_subclass_keeps_its_attributes(art, twin_of, kind):
 def test_copied_with_its_library_a_player_follows_the_copy(art, tmp_path):
     art_twin, twin = copy.deepcopy((art, Player(art)))
     art_twin.add(write_character(tmp_path, TEXT.replace("0-3", "10-13")))
-    assert twin.frame.name == "10"
+    assert cell(twin) == "10"
 
 
 def test_finished_stays_finished_through_a_snapshot_and_a_reload():
@@ -100,7 +100,18 @@ def test_a_snapshot_of_an_animation_that_grew_after_its_end_is_no_tick_off():
     player.update(1)
     art.replace(animation("die", "ABCDE", repeat=1))
     restored.restore(player.snapshot())
-    assert timeline(restored, 3) == timeline(player, 3) == "die B, die D, die E"
+    assert watch(restored, 3) == watch(player, 3) == "BDE"
+
+
+def test_reversing_on_a_step_that_a_reload_left_with_no_length():
+    art = Edited(sheet_of(animation("run", "AB")))
+    player, crowd = Player(art), Crowd(art)
+    crowd.spawn(1)
+    player.update(0.35), crowd.update(0.35)
+    art.replace(Animation("run", steps("AB", 0) + steps("C")))
+    player.play("run", reverse=True), crowd.play(0, "run", reverse=True)
+    player.update(0), crowd.update(0)
+    assert player.frame.name == crowd[0].frame.name == "C"
 
 
 def test_a_snapshot_without_the_rules_keys_restores_their_defaults(art):
@@ -115,7 +126,13 @@ def test_a_snapshot_without_the_rules_keys_restores_their_defaults(art):
 
 @pytest.mark.parametrize(
     "damage",
-    [{"heading": "x"}, {"facing": "sideways"}, {"waiting": {"name": "run"}}, {"preferred": []}, {"destination": 3}],
+    [
+        {"heading": "x"},
+        {"facing": "sideways"},
+        {"waiting": {"name": "run"}},
+        {"preferred": []},
+        {"destination": 3},
+    ],
 )
 def test_damaged_rules_in_a_snapshot_are_refused(art, damage):
     player = Player(art)

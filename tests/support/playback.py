@@ -110,13 +110,20 @@ ruled_operations = st.booleans().flatmap(lambda ruled: _rule_operations if ruled
 class Edited(LiveSheet):
     """Reloads as a Library does, but sheets that were built in code."""
 
+    def __init__(self, sheet):
+        super().__init__()
+        self._sheet = sheet
+
+    def _present(self):
+        return self._sheet
+
     def replace(self, *animations):
-        return self._publish(
-            sheet_of(*{**self.animations, **{a.name: a for a in animations}}.values())
-        )
+        self._sheet = sheet_of(*self.animations.values(), *animations)
+        return self._publish()
 
     def remove(self, name):
-        return self._publish(sheet_of(*(a for a in self.animations.values() if a.name != name)))
+        self._sheet = sheet_of(*(each for each in self.animations.values() if each.name != name))
+        return self._publish()
 
 
 def operate(player, operation):
@@ -152,10 +159,16 @@ def write_character(folder, text, name="hero.toml"):
     return path
 
 
+def cell(shown):
+    """The number in that grid of the frame that a player or a step shows, as text."""
+    x, y, _, _ = shown.frame.rect
+    return str(y // 4 * 10 + x // 4)
+
+
 def timeline(player, count, ms=100):
     """What shows now and after each further `ms`, as "idle 0, idle 1"."""
     shown = []
     for _ in range(count):
-        shown.append(f"{player.animation} {player.frame.name}")
+        shown.append(f"{player.animation} {cell(player)}")
         player.update(ms / 1000)
     return ", ".join(shown)

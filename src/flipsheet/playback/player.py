@@ -122,8 +122,16 @@ class Player:
         if self._paused or self._head.finished:
             self._trail = None
             return ()
+        head, ticks = self._head, to_ticks(seconds, self._speed)
+        if ticks < self._left and head.unsent in (None, self._index) and not head.may_be_cut:
+            # The step stays, as in the first update after a switch, so sprites need not be told.
+            marks = () if head.unsent is None else head.track.marks(self._index, self._index + 1)
+            self._left -= ticks
+            head.unsent = self._trail = None
+            self._rate = math.nan if head.finishing else self._speed * TICKS_PER_SECOND
+            return marks
         head, trail = self._playhead(), Trail()
-        head.advance(to_ticks(seconds, self._speed), trail)
+        head.advance(ticks, trail)
         self._adopt(head, trail if trail.spans else None)
         return tuple(trail.events)
 

@@ -354,7 +354,8 @@ class Playhead:
             self.passes = max(0, passes - 1 - self.passes)
         self.finished = False
         self.unsent = None
-        if not self.left:
+        # A step of no length is passed at once, unless nothing with a length follows it.
+        if not self.left and track.starts[self.index] < track.starts[-1]:
             self._place(track.starts[self.index])
         self.finishing = self._is_past_endless_cycle()
 

@@ -248,7 +248,7 @@ class Playheads:
         )
         members.finished[ids] = False
         members.unsent[ids] = NONE
-        instant = members.left[ids] == 0
+        instant = (members.left[ids] == 0) & (self.tables.node["start"][nodes] < track.starts[-1])
         self._place(ids[instant], number, self.tables.node["start"][nodes[instant]])
         self._finish_if_past_endless_cycle(ids)
 
