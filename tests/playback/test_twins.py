@@ -114,6 +114,16 @@ def test_reversing_on_a_step_that_a_reload_left_with_no_length():
     assert player.frame.name == crowd[0].frame.name == "C"
 
 
+def test_keeping_the_phase_at_the_very_end_of_a_cycle():
+    art = Edited(sheet_of(animation("run", "AB", repeat=1), animation("swim", "CD")))
+    player, crowd = Player(art), Crowd(art)
+    crowd.spawn(1)
+    player.update(1), crowd.update(1)
+    art.replace(animation("run", "AB"))
+    player.play("swim", keep_phase=True), crowd.play(0, "swim", keep_phase=True)
+    assert player.frame.name == crowd[0].frame.name == "C"
+
+
 def test_a_snapshot_without_the_rules_keys_restores_their_defaults(art):
     player = Player(art)
     plain = player.snapshot()

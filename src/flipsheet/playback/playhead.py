@@ -315,6 +315,7 @@ class Playhead:
         old, had_unsent = self.track, self.unsent is not None
         in_cycle = old.cycle_start <= self.index < old.cycle_end and not self.finished
         phase = old.starts[self.index] + self.ticks_into_step - old.starts[old.cycle_start]
+        phase %= old.cycle_ticks  # A reload or a turn can leave it at the cycle's very end.
         self._begin(track)
         if keep_phase and in_cycle:
             track = self.track

@@ -65,6 +65,7 @@ class RuledPlayhead(Playhead):
         if self.action is not None or self.is_final:
             # A final animation counts as an action from here on, in case a reload lifts `final`.
             self.action = self.track.name if self.action is None else self.action
+            self.destination = None
             self._cut_in()
         elif name == self.track.name:
             self.destination = None
@@ -113,7 +114,7 @@ class RuledPlayhead(Playhead):
             self.turn()
 
     def queue(self, track: Track | None) -> None:
-        if track and self.finished and self.action is not None:
+        if track and self.finished and (self.action is not None or self.destination):
             self.next = track
             self._go_on()
         else:

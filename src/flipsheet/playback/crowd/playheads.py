@@ -187,6 +187,7 @@ class Playheads:
         in_cycle &= ~members.finished[kept]
         kept, cycle_start = kept[in_cycle], cycle_start[in_cycle]
         phase = self.time_on_track(kept) - self.tables.node["start"][cycle_start]
+        phase %= self.of_track("cycle_ticks", kept)
         old_cycle_ticks = self.of_track("cycle_ticks", kept).astype(object)
         still_unsent = (members.unsent[kept] != NONE) & (phase == 0)
 
