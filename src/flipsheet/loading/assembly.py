@@ -11,12 +11,13 @@ from flipsheet.formats.detection import read_any
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.neighbours import Neighbours
 from flipsheet.formats.reading.source import Content, Source
-from flipsheet.loading.entry import Answer, Entry, Question, references
+from flipsheet.loading.clashes import replacements, unknown_names
+from flipsheet.loading.entry import Answer, Entry, Question
 from flipsheet.loading.index import Index
 from flipsheet.loading.merging import merge, merge_contents
 from flipsheet.loading.numbering import Numbering
 from flipsheet.model.animation import Animation
-from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Frame
 from flipsheet.model.frozen import EMPTY
 from flipsheet.model.sheet import Sheet
@@ -25,7 +26,6 @@ from flipsheet.sources.options import Options
 from flipsheet.sources.report import UnknownFormatError
 from flipsheet.sources.textures import check_total_pixels
 
-_MOST_NAMES_LISTED = 5
 _MOST_ERRORS = 20
 _MOST_NAMES_HINTED = 500
 
@@ -108,7 +108,7 @@ class Assembly:
     def put(self, entries: Mapping[str, Entry | None]) -> Change:
         """Add, replace or, for None, remove sources, and bind anew those that it bears on."""
         replaced = {key: self.entries.get(key) for key in entries}
-        touched: set[Entry] = set()
+        touched: set[Entry] = set()  # Those that may warn anew of replacing a name.
         doubtful = {entry for entry in entries.values() if entry}
         for key, entry in entries.items():
             doubtful |= self._swap(key, entry, touched)
@@ -133,13 +133,11 @@ class Assembly:
     def refusal(self) -> FlipsheetError | None:
         return next(filter(None, (entry.refusal() for entry in self.entries.values())), None)
 
-    def owner(self, question: Question, asker: str) -> Entry | None:
-        """The latest source, other than the asker, with that frame or atlas."""
-        with self.lock:
-            return next((e for e in reversed(self._frames[question]) if e.key != asker), None)
-
     def answer(self, question: Question, asker: str) -> Answer:
-        if owner := self.owner(question, asker):
+        """From the latest source, other than the asker, with that frame or atlas."""
+        with self.lock:
+            owner = next((e for e in reversed(self._frames[question]) if e.key != asker), None)
+        if owner:
             frames = owner.contents.frames
             return frames[question] if isinstance(question, str) else frames
         if self._outer is None:
@@ -197,7 +195,7 @@ class Assembly:
         problems = {key: old.warnings + old.errors if old else [] for key, old in before.items()}
         names, disturbs = set[str](), not self._animations.names
         for old in filter(None, before.values()):
-            self._has_namesakes(old, touched)
+            touched.update(self._animations.next_to(old, old.animations, 1).values())
             self._animations.remove(old, old.animations)
             self._referrers.remove(old, old.foreign_names)
             names.update(old.animations)
@@ -205,8 +203,10 @@ class Assembly:
             entry.take_definitions()
             self._animations.add(entry, entry.animations)
             self._referrers.add(entry, entry.foreign_names)
-            disturbs |= self._has_namesakes(entry, touched)
+            touched.update(self._animations.next_to(entry, entry.animations, 1).values())
+            disturbs |= any(len(self._animations[name]) > 1 for name in entry.animations)
             names.update(entry.animations)
+        # Whatever names a changed animation plays differently too, and so on from there.
         while referrers := {
             e for e in self._referrers.having_any(names) if e.key not in animations
         }:
@@ -217,11 +217,6 @@ class Assembly:
             problems.setdefault(entry.key, entry.warnings + entry.errors)
             self._find_problems(entry)
         return Change(replaced, animations, problems, disturbs or any(animations.values()))
-
-    def _has_namesakes(self, entry: Entry, touched: set[Entry]) -> bool:
-        """The next source with one of its names warns of that, and so is `touched`."""
-        touched.update(self._animations.next_to(entry, entry.animations, 1).values())
-        return any(len(self._animations[name]) > 1 for name in entry.animations)
 
     def _reached_from(self, first: Entry) -> list[Entry]:
         """The other sources whose animations it names, and so on; a later one wins."""
@@ -234,44 +229,12 @@ class Assembly:
                     seen.add(owner)
         return sorted(reached[1:], key=lambda each: (not each.numbered, each.order))
 
-    # Problems
-
     def _find_problems(self, entry: Entry) -> None:
-        contents = entry.contents
         # A name within an inner source may mean an animation of the file that pulls it in.
-        unknown = () if self._outer else islice(self._unknown_names(entry), _MOST_ERRORS)
-        entry.errors = list(dict.fromkeys([*contents.errors, *unknown]))
-        entry.warnings = [*contents.warnings, *entry.numbering_warnings, *self._replacements(entry)]
-
-    def _unknown_names(self, entry: Entry) -> Iterable[Diagnostic]:
-        unknown = {name for name in entry.foreign_names if not self._animations[name]}
-        # Where reading failed, a name may be that of an animation that is only broken.
-        if not unknown or entry.contents.errors:
-            return
-        for definition in (*entry.definitions.values(), *entry.contents.hidden):
-            for name, node in references(definition):
-                if name in unknown:
-                    key = node.label if node else '"next"'
-                    hint = did_you_mean(name, entry.animations) or did_you_mean(
-                        name, self._animations.names
-                    )
-                    message = f"{key} names {quoted(name)}, which is no animation{hint}"
-                    yield (node or definition.place).diagnostic(message)
-
-    def _replacements(self, entry: Entry) -> Iterable[Diagnostic]:
-        """An equal frame or animation is the same atlas again, pulled in by another file too."""
-        path, frames = entry.source.path, entry.contents.frames
-        earlier = self._frames.next_to(entry, frames, -1).items()
-        names = [n for n, e in earlier if e.contents.frames[cast(str, n)] != frames[cast(str, n)]]
-        for name in names[:_MOST_NAMES_LISTED]:
-            yield Diagnostic(f"frame {quoted(name)} replaces the one from an earlier source", path)
-        if more := len(names[_MOST_NAMES_LISTED:]):
-            yield Diagnostic(f"{more} more frames replace those from an earlier source", path)
-        for name, other in self._animations.next_to(entry, entry.animations, -1).items():
-            gives_way = entry.numbered and other.contents.defines_animations
-            if not gives_way and other.animations[name] != entry.animations[name]:
-                message = f"animation {quoted(name)} replaces the one from an earlier source"
-                yield Diagnostic(message, path, animation=name)
+        unknown = () if self._outer else unknown_names(entry, self._animations)
+        replaced = replacements(entry, self._frames, self._animations)
+        entry.errors = list(dict.fromkeys([*entry.contents.errors, *islice(unknown, _MOST_ERRORS)]))
+        entry.warnings = [*entry.contents.warnings, *entry.numbering_warnings, *replaced]
 
 
 class _Neighbours:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from flipsheet.loading.assembly import Assembly, assemble
+from flipsheet.loading.merging import plain
 from flipsheet.model.diagnostics import log
 from flipsheet.model.time import DEFAULT_FPS
 from flipsheet.sources.files import PathSource
@@ -73,6 +74,6 @@ def load_with(sources: Iterable[PathSource | Mapping[str, Any]], options: Option
 def _sheet_of(assembly: Assembly) -> Sheet:
     if refusal := assembly.refusal():
         raise refusal
-    sheet = assembly.sheet()
+    sheet = plain(assembly.sheet())
     log(sheet.warnings)
     return sheet

@@ -22,19 +22,21 @@ class Placement(NamedTuple):
         return self.position[0] + right, self.position[1] + (-down if self.y_up else down)
 
     def bounds(self, box: Box) -> Box:
-        xs, ys = zip(
-            *(
-                self.point(x, y)
-                for x in (box.x, box.x + box.width)
-                for y in (box.y, box.y + box.height)
-            ),
-            strict=True,
-        )
-        return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+        cos, sin = cos_sin(self.rotation)
+        width, height = box.width * self.scale[0], box.height * self.scale[1]
+        x, y = self.point(box.x, box.y)
+        # The other corners lie along these two edges from the first.
+        right, down = (width * cos, -height * sin), (width * sin, height * cos)
+        if self.y_up:
+            down = -down[0], -down[1]
+        x, y = x + min(right[0], 0) + min(right[1], 0), y + min(down[0], 0) + min(down[1], 0)
+        return Box(x, y, abs(right[0]) + abs(right[1]), abs(down[0]) + abs(down[1]))
 
 
 def cos_sin(degrees: float) -> Point:
     """Exact at quarter turns."""
+    if not degrees:
+        return 1.0, 0.0
     radians = math.radians(degrees % 360)
     return round(math.cos(radians), 15), round(math.sin(radians), 15)
 

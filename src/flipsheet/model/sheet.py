@@ -231,11 +231,11 @@ def images_of(sheet: Sheet) -> list[Texture]:
 
 def find_animation(sheet: Sheet, name: str, source: str | None = None) -> Animation | None:
     """Bind a name within `source` first, then among the sheet's animations, then in any source."""
-    own = sheet._by_source.get(source or "", EMPTY)
-    for animations in (own, sheet.animations, *reversed(list(sheet._by_source.values()))):
-        if name in animations:
-            return animations[name]
-    return None
+    if found := sheet._by_source.get(source or "", EMPTY).get(name) or sheet.animations.get(name):
+        return found
+    return next(
+        (own[name] for own in reversed(list(sheet._by_source.values())) if name in own), None
+    )
 
 
 def require_animation(sheet: Sheet, name: str | None) -> Animation:
