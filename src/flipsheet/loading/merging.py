@@ -68,15 +68,15 @@ class _LazySheet(Sheet):
         return copy, (plain(self),)
 
     @cached_property
-    def frames(self) -> Mapping[str, Frame]:  # type: ignore[override]
+    def frames(self) -> Mapping[str, Frame]:
         return FrozenDict(_joined(self._frames))
 
     @cached_property
-    def files(self) -> tuple[str, ...]:  # type: ignore[override]
+    def files(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(f.path for each in self._files for f in each.read_so_far))
 
     @cached_property
-    def _inputs(self) -> tuple[str, ...]:  # type: ignore[override]
+    def _inputs(self) -> tuple[str, ...]:
         return tuple(f.key for each in self._files + self._other_files for f in each.read_so_far)
 
 
