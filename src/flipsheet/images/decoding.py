@@ -117,7 +117,8 @@ def _decode(texture: Texture) -> Image.Image:
         image = Image.frombuffer("RGBA", texture.raw_size, texture.data, "raw", "RGBA", 0, 1)
     else:
         with opened_image(texture.data, texture.path) as opened:
-            image = to_rgba(opened)
+            opened.load()
+            image = opened if opened.mode == "RGBA" else to_rgba(opened)
             premultiplied &= opened.mode != "RGBa"  # Converting that mode has made it straight.
     needs_work = premultiplied or texture.color_key or texture._palette
     for box in _strips((0, 0, *image.size)) if needs_work else ():
