@@ -14,7 +14,7 @@ from flipsheet.images import frame_image
 
 from support.commands import command, tree
 from support.files import sfml, toml, write
-from support.pictures import noise, visible
+from support.pictures import noise, png, visible
 from support.samples import WRITTEN
 
 WALK = "[animations.walk]\nframes = '0-3'"
@@ -61,6 +61,25 @@ def test_a_taken_name_gives_way_once_and_is_then_reused(here, format):
     assert set(tree(path.parent)) == names
     assert mine.items() <= tree(path.parent).items()
     assert drawn("two.toml")[0] in drawn(path)
+    assert load(path).warnings == ()
+
+
+@pytest.mark.parametrize("format", [name for name in WRITTEN if name != "sfml"])
+def test_a_file_that_stands_in_for_a_deleted_image_is_not_the_outputs_own(format):
+    theirs = Path("out.png")
+    noise((16, 16), 3).save(theirs)
+    before, path = theirs.read_bytes(), f"out{WRITTEN[format]}"
+    save(load(art("one.toml", 1)), path, format)
+    Path(f"out-{format}.png").unlink()
+    save(load(art("two.toml", 2)), path, format)
+    assert theirs.read_bytes() == before
+
+
+@pytest.mark.parametrize("format", WRITTEN)
+def test_a_name_that_the_format_must_escape_is_reused_too(here, format):
+    for seed in (1, 2):
+        save(load(art("art.toml", seed)), f"out/H\u00e9 & l'ours{WRITTEN[format]}", format)
+    assert len(list(Path("out").glob("*.png"))) == 1
 
 
 def test_a_renaming_is_no_loss_to_strict_and_the_command_tells_of_it():
@@ -257,6 +276,14 @@ def test_random_commands_change_no_sheet_but_the_one_named(here, seed):
     paths = [art(f"{stem}.toml", n) for n, stem in enumerate(sorted(chance.sample(stems, 3)))]
     paths.append(write(Path("orc.txt"), sfml(), 9))
     sheets = {path: drawn(path) for path in paths}
+    # Art that no sheet uses, under names that companions want.
+    unused = sorted({"hero.png", "hero-0.png", "hero-1.png"} - set(tree(here)))
+    loose = {
+        Path(name): png(noise((16, 16), 99))
+        for name in chance.sample(unused, len(unused) // 2 + bool(unused))
+    }
+    for path, data in loose.items():
+        path.write_bytes(data)
 
     for _ in range(30):
         source, stem = chance.choice(list(sheets)), chance.choice([*stems, "orc"])
@@ -287,9 +314,12 @@ def test_random_commands_change_no_sheet_but_the_one_named(here, seed):
                 failed = True
         else:
             failed = command(line).status != 0
+        if line.startswith("render") and not failed:
+            loose.pop(Path(f"{stem}.png"), None)
         if writes_sheet and failed:
             assert tree(here) == before, line
         elif writes_sheet:
             sheets = {path: sheets[path] for path in sheets if path not in built_on_it}
             sheets[named] = drawn(named)
         assert {path: drawn(path) for path in sheets} == sheets, line
+        assert {path: path.read_bytes() for path in loose} == loose, line

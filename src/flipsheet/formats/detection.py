@@ -36,7 +36,8 @@ def read_any(source: Source) -> Contents:
     try:
         format = detect(source)
         read = format.reader().read
-        contents = read_with_right_image(source, read) if format.names_frames else read(source)
+        is_atlas = format.names_frames
+        contents = read_with_right_image(source, read, format.name) if is_atlas else read(source)
     except MemoryError:
         raise source.at().error("there is not enough memory to load this file") from None
     contents.format = format.name

@@ -4,6 +4,8 @@ A companion may take a name that is free, share a file that holds its very bytes
 file that belongs to the earlier output alone. Any other file makes it take another name.
 """
 
+import html
+import json
 import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -82,7 +84,7 @@ class Companions:
 
     @cached_property
     def _earlier(self) -> list[str]:
-        """The files that the definition now at the path reads, and that have companions' names."""
+        """The files that the definition now at the path names, and that have companions' names."""
         if not self._path.is_file() or (self._format == "flipsheet" and _is_an_artists(self._path)):
             return []
         needs = needs_of(self._path)
@@ -93,7 +95,11 @@ class Companions:
         tails += r"|-\d+\.json" * (self._path.suffix.lower() != ".toml")
         ours = re.compile(f"{re.escape(self._stem)}{_FORMAT_TAG}({tails})")
         here = identity(self._path.parent)
-        return [p.name for p in needs.read if ours.fullmatch(p.name) and identity(p.parent) == here]
+        read = [p for p in needs.read if ours.fullmatch(p.name) and identity(p.parent) == here]
+        # Loading may also look at a stranger's `hero.png`: to compare, or if the image is missing.
+        text = b"\n".join(_content(p) for p in (self._path, *read) if p.suffix != ".png")
+        names_no_image = b".png" not in text.lower()
+        return [path.name for path in read if names_no_image or _is_named_in(text, path.name)]
 
     @cached_property
     def _own(self) -> set[str]:
@@ -112,11 +118,22 @@ def _is_an_artists(path: Path) -> bool:
 
     The writer lists every frame under `[frames]`, and never uses a grid.
     """
-    try:
-        lines = path.read_bytes().splitlines()
-    except OSError:
-        return True
+    lines = _content(path).splitlines()
     return b"[frames]" not in lines or b"[grid]" in lines
+
+
+def _is_named_in(text: bytes, name: str) -> bool:
+    """Whether it stands there whole, in one of the ways that writers spell a name."""
+    spellings = {name, json.dumps(name)[1:-1], html.escape(name, quote=False)}
+    pattern = '[">\n]({})["<\r\n]'.format("|".join(map(re.escape, spellings)))
+    return re.search(pattern.encode(errors="replace"), text) is not None
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""
 
 
 def _numbered(tag: str, tail: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """An atlas that was copied and renamed with its image still names the old image inside."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -10,13 +11,18 @@ from flipsheet.model.frame import Rect, Texture
 from flipsheet.sources.textures import image_size
 
 
-def read_with_right_image(source: Source, read: Callable[[Source], Contents]) -> Contents:
+def read_with_right_image(
+    source: Source, read: Callable[[Source], Contents], format: str = ""
+) -> Contents:
     """Takes the image with the atlas's own stem, if the frames fit that and not the named one."""
     spent = dict(source.report.spent)
     contents = read(source)
     if source.options.image is not None or not (rivals := source.images.named_and_namesake()):
         return contents
     named, namesake, place = rivals
+    # A first page, or what `save` calls an image whose usual name is taken, is no stale name.
+    if re.fullmatch(rf"{re.escape(source.stem)}(-0|-{format}(_\d+)?(-0)?)\.png", named.name):
+        return contents
     data, other = source.files.read(named), source.files.read(namesake)
     if data == other:
         return contents
