@@ -77,8 +77,6 @@ def test_a_size_is_no_frame_number(load):
 def test_a_doubtful_grouping_gets_a_warning(load, animations, doubt):
     sheet = load(members(animations))
     assert runs(sheet) == animations
-    if sheet.files[0].endswith(".json") and not sheet.warnings:
-        pytest.xfail("an atlas does not pass the warning on yet")
     assert [doubt in warning.message for warning in sheet.warnings] == [True]
 
 

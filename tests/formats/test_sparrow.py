@@ -99,6 +99,10 @@ def test_animate_numbers_blank_frames_and_pivots():
     assert frame_image(sheet.frames["Clip 10001"]).getbbox() is None
 
 
+def test_a_font_s_punctuation_marks_are_names():
+    assert list(load(f'name="(0000" {AREA}', f'name="-0000" {AREA}').animations) == ["(", "-"]
+
+
 def test_longer_padding_is_not_taken_for_animates():
     assert list(load(f'name="run00001" {AREA}', f'name="run00002" {AREA}').animations) == ["run"]
 

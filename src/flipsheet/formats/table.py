@@ -78,7 +78,7 @@ def _aseprite(_: bool) -> object:
     return reader
 
 
-@_row("image", *PILLOW_SUFFIXES, magic=True, surveyed=(".gif", ".apng"))
+@_row("image", *PILLOW_SUFFIXES, magic=True, surveyed=(".gif", ".apng", ".png", ".webp"))
 def _image(_: bool) -> object:
     from flipsheet.formats.image import reader
 

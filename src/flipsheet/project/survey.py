@@ -10,6 +10,7 @@ from flipsheet.formats.reading.numbered import numbered_groups
 from flipsheet.formats.table import FORMATS
 from flipsheet.loading.assembly import assemble
 from flipsheet.loading.entry import Question
+from flipsheet.project.sniffing import is_binary_sheet
 from flipsheet.sources.options import Options
 from flipsheet.sources.search import IMAGE_SUFFIXES
 
@@ -45,7 +46,7 @@ def survey(folder: Path, options: Options) -> list[Found]:
     files = list(files_under(folder, lambda error: unreadable.append(Found(Path(error.filename)))))
     summaries: dict[Path, _Summary] = {}
     for path in files:
-        if path.suffix.lower() in _BINARY_SUFFIXES:
+        if path.suffix.lower() in _BINARY_SUFFIXES and is_binary_sheet(path):
             summaries[path] = _Summary()
         elif path.suffix.lower() in _TEXT_SUFFIXES and (summary := _summary(path, options)):
             summaries[path] = summary
@@ -54,8 +55,11 @@ def survey(folder: Path, options: Options) -> list[Found]:
     summaries = {p: each for p, each in summaries.items() if each.files or p not in pulled_in}
     if not summaries and any(path.name.lower().endswith(IMAGE_SUFFIXES) for path in files):
         return unreadable or [Found(folder)]
-    found, claimed = _paired(summaries, options), pulled_in | summaries.keys()
-    return sorted([*found, *unreadable, *map(Found, _folders_of_frames(folder, files, claimed))])
+    # A GIF or an Aseprite file among frames is their preview or their source, and claims nothing.
+    claimed = pulled_in | {path for path in summaries if path.suffix.lower() in _TEXT_SUFFIXES}
+    stills = [path for path in files if path not in summaries]
+    folders = map(Found, _folders_of_frames(stills, claimed))
+    return sorted([*_paired(summaries, options), *unreadable, *folders])
 
 
 def is_imagery(path: Path) -> bool:
@@ -80,13 +84,13 @@ def files_under(
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 
-def _folders_of_frames(top: Path, files: list[Path], claimed: set[Path]) -> Iterator[Path]:
+def _folders_of_frames(files: list[Path], claimed: set[Path]) -> Iterator[Path]:
     """Innermost folders with a run of numbered images, and nothing of another sheet's."""
     images: dict[Path, list[str]] = defaultdict(list)
     for path in files:
         if path.name.lower().endswith(IMAGE_SUFFIXES):
             images[path.parent].append(path.name)
-    others = {top, *(path.parent for path in claimed)}
+    others = {path.parent for path in claimed}
     others |= {parent for folder in (*others, *images) for parent in folder.parents}
     for folder, names in images.items():
         if folder not in others and any(

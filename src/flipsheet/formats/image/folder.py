@@ -1,14 +1,13 @@
 """A folder of images as frames, and its numbered ones as animations."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 
 from flipsheet.formats.image.film import Film
 from flipsheet.formats.image.gathering import gather
 from flipsheet.formats.image.names import sequences
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.formats.reading.numbered import size_tag
+from flipsheet.formats.reading.numbered import natural_order, size_tag
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
@@ -21,7 +20,6 @@ from flipsheet.sources.search import PILLOW_SUFFIXES
 # What file managers and archivers leave behind.
 _HIDDEN = (".", "__MACOSX")
 _HOW_TO_CUT = "cut it with `flipsheet init`, or load it with cell= (--cell)"
-_NUMBER = re.compile(r"([0-9]+)")
 
 
 def read_folder(source: Source, folder: Location) -> Contents:
@@ -101,16 +99,10 @@ def _images(
         return
     visited.add(real_path)
     place.check(limits.NESTING, prefix.count("/"), "this folder")
-    for child in sorted(files.children(folder), key=lambda each: _natural(each.name)):
+    for child in sorted(files.children(folder), key=lambda each: natural_order(each.name)):
         if child.name.startswith(_HIDDEN):
             continue
         if files.is_folder(child):
             yield from _images(files, child, place, visited, f"{prefix}{child.name}/")
         elif child.name.lower().endswith(PILLOW_SUFFIXES):
             yield prefix + child.name, child
-
-
-def _natural(name: str) -> list[str | int]:
-    """Sorts `2` before `10`."""
-    parts = _NUMBER.split(name.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]

@@ -126,7 +126,9 @@ def numbered_groups(
         length = digits or _MOST_DIGITS
         for name, pieces in zip(family.names, family.pieces, strict=True):
             number = pieces[column]
-            head = ("".join(pieces[:column]) + number[:-length]).rstrip(_SEPARATORS)
+            before = "".join(pieces[:column]) + number[:-length]
+            # Animate puts no separator before its number, so the `-` of `-0000` is a name.
+            head = before.rstrip(_SEPARATORS) or (before if digits else "")
             tail = "".join(pieces[column + 1 :]) if has_own_tails else tail
             runs[head or unnamed, tail].append((int(number[-length:]), name))
 
