@@ -275,6 +275,12 @@ def test_sorted_keys_get_a_warning_only_if_the_order_may_be_lost():
         assert (entries(sheet), sheet.warnings) == ({"run": [0, 1], "idle": [2, 3]}, ())
 
 
+def test_keys_that_only_happen_to_be_sorted_keep_their_order():
+    frames = {name: entry(i) for i, name in enumerate(["0 a", "0 b", "1 a", "1 b"])}
+    sheet = load(export([], tag("all", 0, 3)) | {"frames": frames})
+    assert (entries(sheet), sheet.warnings) == ({"all": [0, 1, 2, 3]}, ())
+
+
 @pytest.mark.parametrize(
     "pattern", ["{} {}.aseprite", "{} #run {}.aseprite", "{}_run:{}", "{}-{}.png"]
 )

@@ -1,6 +1,7 @@
 """Tags count entries in their written order, which a formatter that sorts keys destroys."""
 
 from collections.abc import Sequence
+from itertools import pairwise, starmap
 
 from flipsheet.formats.aseprite_json.matching import Clip
 from flipsheet.formats.reading.numbered import natural_order
@@ -12,21 +13,14 @@ _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 
 def in_frame_order(entries: list[tuple[str, Node]], frames: Node) -> list[tuple[str, Node]]:
     """Undoes a sorting as text, which puts frame 10 before frame 2."""
-    if not _are_sorted([name for name, _ in entries]):
-        return entries
-    first_seen: dict[str, int] = {}
-    for name, _ in entries:
-        first_seen.setdefault(name.translate(_WITHOUT_DIGITS), len(first_seen))
-    ranks = [
-        (first_seen[name.translate(_WITHOUT_DIGITS)], natural_order(name)) for name, _ in entries
-    ]
-    if ranks == sorted(ranks):
+    names = [name for name, _ in entries]
+    if not _are_sorted(names) or not any(starmap(_count_backwards, pairwise(names))):
         return entries
     frames.warn(
         "these keys were sorted as text, out of frame order, and are taken in the order of their"
         f" numbers; {_WAY_OUT}"
     )
-    return [entries[index] for index in sorted(range(len(entries)), key=ranks.__getitem__)]
+    return sorted(entries, key=lambda entry: natural_order(entry[0]))
 
 
 def warn_of_lost_order(frames: Node, clips: Sequence[Clip], names: Sequence[str]) -> None:
@@ -43,6 +37,11 @@ def warn_of_lost_order(frames: Node, clips: Sequence[Clip], names: Sequence[str]
         for index in clip.entries[:1]
     ):
         frames.warn(f"these keys were sorted, so tags may show the wrong frames; {_WAY_OUT}")
+
+
+def _count_backwards(name: str, following: str) -> bool:
+    are_alike = name.translate(_WITHOUT_DIGITS) == following.translate(_WITHOUT_DIGITS)
+    return are_alike and natural_order(name) > natural_order(following)
 
 
 def _are_sorted(keys: list[str]) -> bool:
