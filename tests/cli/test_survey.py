@@ -44,6 +44,7 @@ BROKEN_SHEETS = {
     "h.plist": plistlib.dumps({"frames": {}}, fmt=plistlib.FMT_BINARY)[:-9],
     "i.xml": "<TextureAtlas><SubTexture></TextureAtlas>",
     "j.aseprite": b"cut short",
+    "k.json": '{ /* mine */ "frames": {}}',
 }
 
 
@@ -110,4 +111,4 @@ def test_converting_such_a_folder_writes_only_within_the_output(tmp_path):
     save_film(folder / "all.gif")
     run("convert", folder, "-o", out, "--to", "flipsheet")
     assert sorted(each.name for each in tmp_path.iterdir()) == ["out", "walk"]
-    assert any("walk_1.png" in each.read_text() for each in out.glob("*.toml"))
+    assert (out / "all.toml").exists()

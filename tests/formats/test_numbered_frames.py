@@ -58,6 +58,11 @@ def test_the_frame_number_is_the_one_that_varies(load, animations):
     assert (runs(sheet), sheet.warnings) == (animations, ())
 
 
+def test_animations_are_in_the_order_of_their_first_frames(load):
+    sheet = load(["fly1_l0", "fly1_r0", "fly2_l0", "fly2_l1", "fly2_r0", "fly2_r1"])
+    assert list(sheet.animations) == ["fly1_l", "fly1_r", "fly2_l", "fly2_r"]
+
+
 def test_a_size_is_no_frame_number(load):
     assert runs(load(["Run (32x32)", "icon_16x16", "icon_32x32", "a1"])) == {"a": ["a1"]}
 

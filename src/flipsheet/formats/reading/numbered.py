@@ -133,7 +133,11 @@ def numbered_groups(
             runs[head or unnamed, tail].append((int(number[-length:]), name))
 
     heads, groups = Counter(head for head, _ in runs), {}
-    for (head, tail), run in runs.items():
+    # In the order of their first frames in the file, which decides the initial animation.
+    places = {name: place for place, name in enumerate(bare)}
+    for (head, tail), run in sorted(
+        runs.items(), key=lambda each: min(places[n] for _, n in each[1])
+    ):
         run.sort()
         # `walk_1_left` and `walk_1_right` are two animations.
         groups[head + tail * (heads[head] > 1)] = [name for _, name in run]

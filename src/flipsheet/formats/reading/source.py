@@ -28,7 +28,7 @@ from flipsheet.sources.xml_tree import XmlDocument, declared_text, root_tag
 Content = bytes | str | Mapping[str, Any]
 
 _BYTES_SEARCHED = 1 << 20
-_JSON_OBJECT = re.compile(r'\s*\{\s*["}\u201c]')
+_JSON_OBJECT = re.compile(r'\s*\{\s*(?:["}\u201c]|/[/*])')
 
 
 Loader = Callable[["Source", Sequence["Source"]], Contents]
