@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from copy import copy, deepcopy
-from typing import Any, Self
+from copy import copy
+from typing import Any
 
 from flipsheet.model.animation import Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
@@ -13,21 +13,21 @@ from flipsheet.model.sheet import Sheet, require_animation
 from flipsheet.model.time import TICKS_PER_SECOND, checked_amount, to_seconds, to_ticks
 from flipsheet.model.turning import heading_named, heading_towards
 from flipsheet.playback.chance import seed_or_random
-from flipsheet.playback.playhead import Trail
+from flipsheet.playback.following import SheetFollower
 from flipsheet.playback.rules import RuledPlayhead, Trigger
 from flipsheet.playback.snapshot import carry_over, describe, rebuild
-from flipsheet.playback.track import Event, Track, track_of
+from flipsheet.playback.track import Event, track_of
+from flipsheet.playback.trail import Trail
 from flipsheet.playback.viewers import Viewer, Viewers, with_viewer
 
 
-class Player:
+class Player(SheetFollower):
     """Plays a sheet's animations by name, on the time that you give it.
 
     `seed` fixes the picks of random animations. Given a Library, it follows every reload.
     """
 
     __slots__ = (
-        "__weakref__",
         "_head",
         "_index",
         "_left",
@@ -36,7 +36,6 @@ class Player:
         "_paused",
         "_rate",
         "_replaying",
-        "_sheet",
         "_speed",
         "_trail",
         "_viewers",
@@ -64,32 +63,13 @@ class Player:
         self._viewers: Viewers | None = None
         self._speed = 1.0
         self._paused = False
-        self._adopt(RuledPlayhead(present(sheet), self._track(animation), seed_or_random(seed)))
+        now = present(sheet)
+        track = track_of(now, require_animation(now, animation))
+        self._adopt(RuledPlayhead(now, track, seed_or_random(seed)))
         subscribe(self, sheet)
 
     def __repr__(self) -> str:
         return f"<Player: {self.animation!r} at {self.time:.3f} s, frame {self.frame.name!r}>"
-
-    def __getstate__(self) -> tuple[Any, ...]:
-        """A pickle has the sheet as it stands now, and no sprites."""
-        head = copy(self._playhead())
-        return head, self._trail, self._speed, self._paused, getattr(self, "__dict__", {})
-
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        head, trail, self._speed, self._paused, of_subclass = state
-        self._sheet, self._viewers = head.sheet, None
-        self._adopt(head, trail)
-        getattr(self, "__dict__", {}).update(of_subclass)
-
-    def __copy__(self) -> Self:
-        """A twin that shares the sheet, or follows the same Library."""
-        return self._twin(self._sheet)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        # Where the Library is being copied too, the twin follows that copy.
-        twin = memo[id(self)] = self._twin(memo.get(id(self._sheet), self._sheet))
-        getattr(twin, "__dict__", {}).update(deepcopy(getattr(self, "__dict__", {}), memo))
-        return twin
 
     def update(self, seconds: float) -> Sequence[Event]:
         """Move on by `seconds`, and return what happened in order."""
@@ -156,7 +136,12 @@ class Player:
         keep_phase: start as far into the cycle as the current animation is into its own.
         interrupt: if False, let a finite animation end first; the request becomes `next`.
         """
-        if name == self._replaying and name and loop is None and not (reverse or restart):
+        if (
+            name == self._replaying
+            and name is not None
+            and loop is None
+            and not (reverse or restart)
+        ):
             return
         current = self._head.track
         if name == current.name and not restart:
@@ -165,8 +150,7 @@ class Player:
             head = self._playhead()
             track = track_of(head.sheet, head.track.animation, loop, reverse)
         else:
-            head = self._playhead()
-            track = self._track(name, loop, reverse)
+            track, head = self._track(name, loop, reverse), self._place()
         head.play(track, restart=restart, keep_phase=keep_phase, interrupt=interrupt)
         self._adopt(head, self._trail if head.track is current and not restart else None)
 
@@ -253,8 +237,8 @@ class Player:
 
     @next.setter
     def next(self, name: str | None) -> None:
-        head = self._playhead()
-        head.queue(None if name is None else self._track(name))
+        track, head = None if name is None else self._track(name), self._playhead()
+        head.queue(track)
         self._adopt(head, self._trail)
 
     def snapshot(self) -> dict[str, Any]:
@@ -271,23 +255,22 @@ class Player:
         self._speed, self._paused = speed, paused
         self._adopt(head)
 
-    def _twin(self, sheet: AnySheet) -> Self:
-        twin = object.__new__(type(self))
-        twin.__setstate__(self.__getstate__())
-        twin._sheet = sheet
-        subscribe(twin, sheet)
-        twin._follow(present(sheet))
-        return twin
-
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
         head, warnings = carry_over(self._place(), sheet)
         if head is not self._head:
             self._adopt(head)
         return warnings
 
-    def _track(self, name: str | None, loop: bool | None = None, reverse: bool = False) -> Track:
-        sheet = present(self._sheet)
-        return track_of(sheet, require_animation(sheet, name), loop, reverse)
+    def _sheet_in_use(self) -> Sheet:
+        return self._head.sheet
+
+    def _copy_state(self) -> Any:
+        return copy(self._place()), self._trail, self._speed, self._paused
+
+    def _take_state(self, state: Any) -> None:
+        head, trail, self._speed, self._paused = state
+        self._viewers = None
+        self._adopt(head, trail)
 
     def _place(self) -> RuledPlayhead:
         """The playhead, brought up to date with the short cuts that `update` took."""
@@ -297,10 +280,7 @@ class Player:
 
     def _playhead(self) -> RuledPlayhead:
         """The same, and ready to look up names. After changing it, `_adopt` it."""
-        # A Library does not tell its followers of what is only added to it.
-        known = self._head.sheet
-        if self._sheet is not known and (sheet := present(self._sheet)) is not known:
-            self._follow(sheet)
+        self._catch_up()
         return self._place()
 
     def _adopt(self, head: RuledPlayhead, trail: Trail | None = None) -> None:

@@ -8,9 +8,8 @@ from flipsheet.model.animation import Animation, Step
 from flipsheet.model.sheet import Sheet
 from flipsheet.model.turning import own_facing
 from flipsheet.playback.chance import MASK, pick
-from flipsheet.playback.track import Event, Track, faced, successor_of, track_of, with_choice
-
-MOST_EVENTS = 10_000
+from flipsheet.playback.track import Track, faced, successor_of, track_of, with_choice
+from flipsheet.playback.trail import MOST_EVENTS, Trail
 
 
 class Shown(NamedTuple):
@@ -19,29 +18,6 @@ class Shown(NamedTuple):
     animation: Animation
     index: int  # type: ignore[assignment]
     choice: int = 0
-
-
-class Trail:
-    """What an update went through."""
-
-    __slots__ = ("events", "spans")
-
-    def __init__(self) -> None:
-        self.events: list[Event] = []
-        self.spans: dict[tuple[Track, int, int], None] = {}
-
-    def enter(self, track: Track, start: int, end: int) -> None:
-        """Steps `start` up to `end` began."""
-        if start < end:
-            self.events += track.marks(start, end)
-            self.spans[track, start, end] = None
-
-    def loop(self, track: Track, passes: int) -> None:
-        """The cycle began again and ran to its end, `passes` times."""
-        if passes:
-            events = (track.looped, *track.marks(track.cycle_start, track.cycle_end))
-            self.events += events * min(passes, MOST_EVENTS // len(events) + 1)
-            self.spans[track, track.cycle_start, track.cycle_end] = None
 
 
 class Playhead:
@@ -216,28 +192,12 @@ class Playhead:
 
     def _ticks_until(self, is_wanted: Callable[[Step], bool]) -> int | None:
         """Until a wanted step of this track next shows; None if none will."""
-        track, start = self.track, self.index + 1
-        passes = 0 if self.finishing else track.repeat
-        if self.index >= track.cycle_end:
-            passes = 0
-        elif self.index >= track.cycle_start and passes:
+        track = self.track
+        passes = 0 if self.finishing or self.index >= track.cycle_end else track.repeat
+        if passes and self.index >= track.cycle_start:
             passes = max(0, passes - self.passes - 1)
-        ahead = (
-            (start, track.cycle_start if self.index < track.cycle_start else track.cycle_end, 1),
-            (track.cycle_start, track.cycle_end, passes),
-            (max(start, track.cycle_end), len(track.steps), 1),
-        )
-        ticks = int(self.left)
-        for first, end, times in ahead:
-            if times == 0 or first >= end:
-                continue
-            for index in range(first, end):
-                if track.steps[index].ticks and is_wanted(track.steps[index]):
-                    return ticks + track.starts[index] - track.starts[first]
-            if times is None:
-                break
-            ticks += times * (track.starts[end] - track.starts[first])
-        return None
+        ticks = track.ticks_between(self.index, is_wanted, passes)
+        return None if ticks is None else int(self.left) + ticks
 
     def _skip_laps(
         self, ticks: int, events: int, ticks_then: int, events_then: int, steps_then: int

@@ -11,8 +11,9 @@ from flipsheet.model.sheet import Sheet, find_animation, require_animation
 from flipsheet.model.time import to_ticks
 from flipsheet.model.turning import nearest_facing
 from flipsheet.playback.in_betweens import in_between, leads_to
-from flipsheet.playback.playhead import Playhead, Trail
+from flipsheet.playback.playhead import Playhead
 from flipsheet.playback.track import Track, successor_of, track_of
+from flipsheet.playback.trail import Trail
 
 
 class Trigger(NamedTuple):

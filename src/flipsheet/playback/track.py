@@ -1,6 +1,6 @@
 """An animation laid out for playing: one flat run of steps, with its times and events."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
@@ -90,6 +90,30 @@ class Track:
 
     def index_of(self, file_index: int) -> int:
         return self.file_index(min(file_index, len(self.steps) - 1))
+
+    def ticks_between(
+        self, index: int, is_wanted: Callable[[Step], bool], passes: int | None
+    ) -> int | None:
+        """From the end of step `index` to the next wanted step that shows, if there is one.
+
+        `passes` of the cycle are still to begin; None is for ever.
+        """
+        runs = (
+            (index + 1, self.cycle_start if index < self.cycle_start else self.cycle_end, 1),
+            (self.cycle_start, self.cycle_end, passes),
+            (max(index + 1, self.cycle_end), len(self.steps), 1),
+        )
+        ticks = 0
+        for first, end, times in runs:
+            if times == 0 or first >= end:
+                continue
+            for each in range(first, end):
+                if self.steps[each].ticks and is_wanted(self.steps[each]):
+                    return ticks + self.starts[each] - self.starts[first]
+            if times is None:
+                break
+            ticks += times * (self.starts[end] - self.starts[first])
+        return None
 
     def marks(self, start: int, end: int) -> tuple[Event, ...]:
         """The marks of steps `start` up to `end`."""

@@ -10,7 +10,7 @@ from flipsheet.playback.chance import MASK
 from flipsheet.playback.crowd.events import Notes
 from flipsheet.playback.crowd.playheads import Playheads
 from flipsheet.playback.crowd.tables import NONE, Ints
-from flipsheet.playback.playhead import MOST_EVENTS
+from flipsheet.playback.trail import MOST_EVENTS
 
 # Members are taken this many at a time, so that every pass over them finds them in the cache.
 _BLOCK = 32_768

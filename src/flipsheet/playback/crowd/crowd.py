@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from copy import copy, deepcopy
+from copy import copy
 from typing import Any, Self, overload
 
 import numpy as np
@@ -13,7 +13,7 @@ from flipsheet.model.animation import Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Frame
 from flipsheet.model.live import AnySheet, present, subscribe
-from flipsheet.model.sheet import Sheet, require_animation
+from flipsheet.model.sheet import Sheet
 from flipsheet.model.time import checked_amount, to_seconds
 from flipsheet.model.turning import heading_at, heading_named
 from flipsheet.playback.chance import seed_or_random
@@ -22,8 +22,8 @@ from flipsheet.playback.crowd.events import CrowdEvents, Notes
 from flipsheet.playback.crowd.playheads import Playheads
 from flipsheet.playback.crowd.reloading import carry_over
 from flipsheet.playback.crowd.tables import NONE, Ints, Tables
+from flipsheet.playback.following import SheetFollower
 from flipsheet.playback.playhead import Playhead
-from flipsheet.playback.track import Track, track_of
 
 
 class _Array:
@@ -45,13 +45,15 @@ class _Array:
             array[...] = value
 
 
-class Crowd:
+class Crowd(SheetFollower):
     """Many players in NumPy arrays, with facings but no rules. It pays from about a hundred.
 
     The arrays below are indexed by id, and a game writes them in place. `spawn` may replace them,
     so look them up again afterwards. Wherever `ids` are asked for, a boolean mask will do.
     Member `id` makes the random picks of `Player(sheet, seed=seed + id)`.
     """
+
+    __slots__ = ("__dict__", "_heads")
 
     speed = _Array()
     paused = _Array()
@@ -75,24 +77,6 @@ class Crowd:
 
     def __repr__(self) -> str:
         return f"<Crowd of {len(self)}>"
-
-    def __getstate__(self) -> dict[str, Any]:
-        """A pickle has the sheet as it stands now."""
-        self._catch_up()
-        heads = copy(self._heads)
-        heads.tables, heads.members = copy(heads.tables), copy(heads.members)
-        return {**vars(self), "_heads": heads, "_sheet": heads.tables.sheet}
-
-    def __copy__(self) -> Self:
-        """A twin that shares the sheet, or follows the same Library."""
-        return self._twin(self._sheet)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        # Where the Library is being copied too, the twin follows that copy.
-        twin = memo[id(self)] = self._twin(memo.get(id(self._sheet), self._sheet))
-        of_subclass = {k: v for k, v in vars(self).items() if k not in ("_heads", "_sheet")}
-        vars(twin).update(deepcopy(of_subclass, memo))
-        return twin
 
     def __len__(self) -> int:
         return self._heads.members.count
@@ -206,25 +190,19 @@ class Crowd:
         heads.members.unsent[chosen] = NONE
         advancing.advance(heads, chosen, ticks, Notes(heads.tables))
 
-    def _twin(self, sheet: AnySheet) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(self.__getstate__(), _sheet=sheet)
-        subscribe(twin, sheet)
-        twin._catch_up()
-        return twin
-
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
         return carry_over(self._heads, sheet)
 
-    def _catch_up(self) -> Sheet:
-        """A Library does not tell its followers of what is only added to it."""
-        if (sheet := present(self._sheet)) is not self._heads.tables.sheet:
-            self._follow(sheet)
-        return sheet
+    def _sheet_in_use(self) -> Sheet:
+        return self._heads.tables.sheet
 
-    def _track(self, name: str | None, loop: bool | None = None, reverse: bool = False) -> Track:
-        sheet = self._catch_up()
-        return track_of(sheet, require_animation(sheet, name), loop, reverse)
+    def _copy_state(self) -> Playheads:
+        heads = copy(self._heads)
+        heads.tables, heads.members = copy(heads.tables), copy(heads.members)
+        return heads
+
+    def _take_state(self, state: Playheads) -> None:
+        self._heads = state
 
     def _number(self, name: str | None) -> int:
         track = self._track(name)  # First, since catching up may replace the tables.
@@ -301,7 +279,7 @@ class CrowdMember:
 
 def present_sheet(crowd: Crowd) -> Sheet:
     """The Sheet that the crowd's pictures come from."""
-    return crowd._heads.tables.sheet
+    return crowd._sheet_in_use()
 
 
 def shown_pictures(crowd: Crowd) -> tuple[list[Step], Ints]:

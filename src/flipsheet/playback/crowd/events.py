@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flipsheet.playback.crowd.tables import Ints, Tables
-from flipsheet.playback.playhead import MOST_EVENTS
 from flipsheet.playback.track import Event
+from flipsheet.playback.trail import MOST_EVENTS
 
 
 class Notes:

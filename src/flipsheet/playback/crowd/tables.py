@@ -13,8 +13,9 @@ from flipsheet.model.facings import FACINGS
 from flipsheet.model.sheet import Sheet
 from flipsheet.model.turning import HEADINGS
 from flipsheet.playback.chance import MASK
-from flipsheet.playback.playhead import Playhead, Shown, Trail
+from flipsheet.playback.playhead import Playhead, Shown
 from flipsheet.playback.track import Event, Track, faced, successor_of, track_of, with_choice
+from flipsheet.playback.trail import Trail
 
 Ints = NDArray[np.signedinteger[Any]]
 
