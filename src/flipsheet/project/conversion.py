@@ -95,16 +95,18 @@ class TreeConversion:
     def _jobs(self, sheets: list[Found]) -> list[Job]:
         """`hero.dab` and `hero.ini` become `hero-dab` and `hero-ini`."""
         suffix = format_named(self.format).suffixes[0]
-        stems = Counter(folded(sheet.path.with_suffix("")) for sheet in sheets)
+        stems = Counter(folded(self._mirrored(sheet.path).with_suffix("")) for sheet in sheets)
         jobs = []
         for sheet in sheets:
             path = self._mirrored(sheet.path)
-            shared = stems[folded(sheet.path.with_suffix(""))] > 1
+            shared = stems[folded(self._mirrored(sheet.path).with_suffix(""))] > 1
             stem = f"{path.stem}-{path.suffix[1:] or 'frames'}" if shared else path.stem
             jobs.append(Job(sheet, path.with_name(stem + suffix)))
         return jobs
 
     def _mirrored(self, path: Path) -> Path:
+        if path == self.folder:  # The tree's top is itself a folder of frames.
+            return self.output / self.folder.resolve().name
         return self.output / path.relative_to(self.folder)
 
     def _convert(
