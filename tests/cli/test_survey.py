@@ -111,4 +111,4 @@ def test_converting_such_a_folder_writes_only_within_the_output(tmp_path):
     save_film(folder / "all.gif")
     run("convert", folder, "-o", out, "--to", "flipsheet")
     assert sorted(each.name for each in tmp_path.iterdir()) == ["out", "walk"]
-    assert (out / "all.toml").exists()
+    assert sorted(each.name for each in out.glob("*.toml")) == ["all.toml", "walk.toml"]

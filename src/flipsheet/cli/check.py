@@ -33,7 +33,7 @@ def check(
     warnings: dict[Diagnostic, None] = {}
     sheets: list[Found] = pair_up([path for path in paths if not isdir(path)], loading)
     for folder in filter(isdir, paths):
-        found = survey(folder, loading, with_top=True)
+        found = survey(folder, loading)
         if not found:
             warnings[Diagnostic("there are no sheets in this folder", str(folder))] = None
         sheets += found

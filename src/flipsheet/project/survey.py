@@ -40,11 +40,8 @@ class _Summary(NamedTuple):
     """What it asks for, if it has no frames of its own."""
 
 
-def survey(folder: Path, options: Options, *, with_top: bool = False) -> list[Found]:
-    """The sheets under `folder`, faulty ones too. A folder of nothing but images is one itself.
-
-    with_top: list `folder` beside the other sheets too, if it is a folder of frames.
-    """
+def survey(folder: Path, options: Options) -> list[Found]:
+    """The sheets under `folder`, faulty ones too. A folder of nothing but images is one itself."""
     unreadable: list[Found] = []  # Loading one says why.
     files = list(files_under(folder, lambda error: unreadable.append(Found(Path(error.filename)))))
     summaries: dict[Path, _Summary] = {}
@@ -61,7 +58,7 @@ def survey(folder: Path, options: Options, *, with_top: bool = False) -> list[Fo
     # A GIF or an Aseprite file among frames is their preview or their source, and claims nothing.
     claimed = pulled_in | {path for path in summaries if path.suffix.lower() in _TEXT_SUFFIXES}
     stills = [path for path in files if path not in summaries]
-    folders = [Found(f) for f in _folders_of_frames(stills, claimed) if with_top or f != folder]
+    folders = map(Found, _folders_of_frames(stills, claimed))
     return sorted([*_paired(summaries, options), *unreadable, *folders])
 
 
