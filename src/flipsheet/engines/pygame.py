@@ -165,9 +165,9 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         figure = self._figure
         if self._turntable is None:
             if self._shelf is None:
-                self._shelf = shelf(figure.flip_x, figure.flip_y, self._rotation % 360, self._style)
+                self._shelf = shelf(figure.flip_y, self._rotation % 360, self._style)
             step = figure.step() if figure.is_layer else self.player.step
-            image, left, top = self._shelf.picture(step)
+            image, left, top = self._shelf.picture(step, figure.flip_x)
         else:  # It is spinning, and would fill the cache with angles that never come again.
             image, left, top = turntable(*figure.shown(), self._style).turned(self._rotation)
             self._turntable = None

@@ -58,9 +58,9 @@ def picture(
 
 
 @lru_cache(maxsize=256)
-def shelf(flip_x: bool, flip_y: bool, rotation: float, style: Style) -> Shelf[Picture]:
+def shelf(flip_y: bool, rotation: float, style: Style) -> Shelf[Picture]:
     """Each step's `picture` in that pose. Sprites in the same pose share it."""
-    return Shelf(picture, flip_x, flip_y, rotation, style)
+    return Shelf(picture, flip_y, rotation, style)
 
 
 @cached_while_used(_pixels)

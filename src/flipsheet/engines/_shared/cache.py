@@ -107,23 +107,23 @@ class Shelf(Generic[_Picture]):
     It keeps no picture alive. `pictures` must be cached while used.
     """
 
-    __slots__ = ("_by_step", "_flip_x", "_how", "_pictures")
+    __slots__ = ("_by_step", "_how", "_pictures")
 
-    def __init__(self, pictures: Cached[_Picture], flip_x: bool, *how: Hashable) -> None:
+    def __init__(self, pictures: Cached[_Picture], *how: Hashable) -> None:
         self._pictures = pictures
-        self._flip_x = flip_x
         self._how = how
         self._by_step: dict[int, tuple[weakref.ref[Step], _Entry]] = {}
 
-    def picture(self, step: Step) -> _Picture:
-        found = self._by_step.get(id(step))
+    def picture(self, step: Step, flip_x: bool) -> _Picture:
+        key = -id(step) if flip_x else id(step)
+        found = self._by_step.get(key)
         # A step that has been freed may have left its id to this one.
         if found and found[0]() is step and (picture := found[1].picture) is not None:
             _mark_used(found[1])
             return picture  # type: ignore[no-any-return]
         if len(self._by_step) >= _MOST_ON_A_SHELF:
             self._by_step.clear()
-        how = (step.pivot, step.flip_x != self._flip_x, *self._how)
+        how = (step.pivot, step.flip_x != flip_x, *self._how)
         entry = self._pictures._entry(step.frame, how)
-        self._by_step[id(step)] = weakref.ref(step), entry
+        self._by_step[key] = weakref.ref(step), entry
         return entry.picture  # type: ignore[no-any-return]

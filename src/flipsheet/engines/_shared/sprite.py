@@ -39,7 +39,7 @@ class Animated:
         keep_phase: bool = False,
         interrupt: bool = True,
     ) -> None:
-        """Switch to an animation, as `Player.play` does. Safe to call in every tick."""
+        """Switch to an animation, as `Player.play` does. To choose in every tick, see `prefer`."""
         if name == self.player._replaying and name and loop is None and not (reverse or restart):
             return  # The commonest call by far, and passing on all its arguments is slow.
         self.player.play(
@@ -102,7 +102,7 @@ class Animated:
         figure = self._figure
         if flip is not figure.flip_x and bool(flip) is not figure.flip_x:
             figure.flip_x = bool(flip)
-            self._restyle()
+            self._show_step()
 
     @property
     def flip_y(self) -> bool:
@@ -168,11 +168,11 @@ class Animated:
         return to_color(color)
 
     def _show_step(self) -> None:
-        """Show the figure's present step."""
+        """Show the figure's present step, mirrored as its `flip_x` says."""
         raise NotImplementedError
 
     def _restyle(self) -> None:
-        """Show it after its flips or its colour have changed."""
+        """Show it after its `flip_y` or its colour has changed."""
         raise NotImplementedError
 
     def _placement(self) -> Placement:
