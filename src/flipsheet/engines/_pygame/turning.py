@@ -9,6 +9,7 @@ import cmath
 import math
 from functools import lru_cache
 from itertools import product
+from math import floor
 
 import numpy as np
 import pygame
@@ -28,13 +29,13 @@ _COST = (_WIDER + _TALLER) * 0.01
 Picture = tuple[pygame.Surface, int, int]
 """A surface, and how far right of and below the pivot its top left is. Plain tuples are fastest."""
 
-_Plan = tuple[Rect, int, int]
+_Plan = tuple[Rect, float, int, int]
 
 
 class Turntable:
     """An upright picture, ready to be turned."""
 
-    __slots__ = ("_parts_of_a_degree", "_pivot", "_plans", "_size", "surface")
+    __slots__ = ("_areas", "_parts_of_a_degree", "_pivot", "_plans", "_size", "surface")
 
     def __init__(self, surface: pygame.Surface, pivot: Point) -> None:
         self._size = width, height = surface.get_size()
@@ -44,6 +45,7 @@ class Turntable:
         self.surface = pygame.Surface(size, pygame.SRCALPHA, surface)
         # Adding to a clear surface copies the pixels, where a plain blit may blend them.
         self.surface.blit(surface, (_MOST_MARGIN, _MOST_MARGIN), None, pygame.BLEND_RGBA_ADD)
+        self._areas: dict[Rect, pygame.Surface] = {}
         # Angles are rounded so that their margins can be remembered. The rounding moves the
         # farthest pixel by at most an eighth of a pixel.
         reach = math.hypot(max(pivot[0], width - pivot[0]), max(pivot[1], height - pivot[1]))
@@ -51,23 +53,26 @@ class Turntable:
 
     def turned(self, degrees: float) -> Picture:
         """Clockwise."""
-        parts = self._parts_of_a_degree
-        angle = (degrees * parts + 0.5) // 1 / parts % 360
-        plan = self._plans.get(angle)
+        parts = floor(degrees % 360 * self._parts_of_a_degree + 0.5)
+        plan = self._plans.get(parts)
         if plan is None:
-            plan = self._plans[angle] = _plan(self._size, self._pivot, angle)
-        area, left, top = plan
-        return rotate(self.surface.subsurface(area), -angle), left, top
+            angle = parts / self._parts_of_a_degree
+            plan = self._plans[parts] = _plan(self._size, self._pivot, angle)
+        area, anticlockwise, left, top = plan
+        with_margins = self._areas.get(area)
+        if with_margins is None:
+            with_margins = self._areas[area] = self.surface.subsurface(area)
+        return rotate(with_margins, anticlockwise), left, top
 
 
 @lru_cache(maxsize=64)
-def _plans_for(size: Size, pivot: Point) -> dict[float, _Plan]:
+def _plans_for(size: Size, pivot: Point) -> dict[int, _Plan]:
     """By angle. Frames of one size and pivot share them."""
     return {}
 
 
 def _plan(size: Size, pivot: Point, degrees: float) -> _Plan:
-    """The area of the turntable to turn, and how far the result's top left is from the pivot."""
+    """The area to turn, pygame's angle, and how far the result's top left is from the pivot."""
     width, height = size
     turn = cmath.rect(1, math.radians(degrees)) if degrees % 90 else 1j ** int(degrees // 90)
     cos, sin = abs(turn.real), abs(turn.imag)
@@ -82,4 +87,4 @@ def _plan(size: Size, pivot: Point, degrees: float) -> _Plan:
     best = int((abs(landing - nearest) + _COST).argmin())
     x, y = _MOST_MARGIN - int(_LEFT[best]), _MOST_MARGIN - int(_TOP[best])
     area = (x, y, int(widths[best]), int(heights[best]))
-    return area, -int(nearest[best].real), -int(nearest[best].imag)
+    return area, -degrees, -int(nearest[best].real), -int(nearest[best].imag)
