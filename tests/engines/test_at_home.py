@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from flipsheet import Animation, Frame, Step
+from flipsheet.images import frame_image
 
-from support.reference import CENTRE, awkward_sheet, expected, wrong_pixels
+from support.reference import CENTRE, art, awkward_sheet, expected, wrong_pixels
 from support.sheets import TICKS_PER_MS, sheet_of
 from support.stages import BACKGROUND, only_on
 
@@ -109,6 +110,13 @@ class TestPygame:
         sprite.image.fill((255, 0, 255, 128), special_flags=stage.pygame.BLEND_RGBA_MULT)
         painted = expected(FIRST, tint=(255, 0, 255), opacity=128)
         assert wrong_pixels(stage.shoot(), painted, tolerance=2) == 0
+
+    def test_an_image_that_it_decoded_outlives_pygame(self, stage):
+        sheet = awkward_sheet()
+        stage.add(sheet)
+        stage.close()
+        stage.pygame.quit()
+        assert frame_image(sheet.frames["plain"]) == art().crop((0, 0, 9, 12))
 
     def test_it_can_be_made_before_the_display(self, stage):
         stage.pygame.display.quit()

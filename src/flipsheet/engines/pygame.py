@@ -39,6 +39,7 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
     # Those read in every frame. Python slows all the attributes of an object that has over thirty.
     __slots__ = (
         "_figure",
+        "_is_spinning",
         "_left",
         "_pivot_x",
         "_pivot_y",
@@ -60,7 +61,8 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
 
     _shelf: Shelf[Picture] | None
     _turntable: Turntable | None
-    """The upright picture, if the rotation has changed since the step began."""
+    _is_spinning: bool
+    """Whether the rotation has changed since the step began."""
 
     def __init__(
         self,
@@ -140,12 +142,11 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
             return
         self._rotation = degrees
         self._shelf = None
-        if self._style.smooth or not degrees % 90:
-            self._turntable = None
+        if self._turntable is None or not degrees % 90:
+            self._is_spinning = degrees % 90 != 0 and not self._style.smooth
             self._show_step()
             return
-        if self._turntable is None:
-            self._turntable = turntable(*self._figure.shown(), self._style)
+        self._is_spinning = True
         image, left, top = self._turntable.turned(degrees)
         self.image = image
         self.rect.size = image.get_size()
@@ -158,19 +159,21 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         scale = self._scale if isinstance(self._scale, tuple) else (self._scale, self._scale)
         color = (*figure.color, figure.opacity)
         self._style = Style(scale, color, figure.flash is not None, figure.smooth)
-        self._shelf = self._turntable = None
+        self._shelf, self._is_spinning = None, False
         self._show_step()
 
     def _show_step(self) -> None:
         figure = self._figure
-        if self._turntable is None:
+        if self._is_spinning:  # It would fill the cache with angles that never come again.
+            self._is_spinning = False
+            self._turntable = turntable(*figure.shown(), self._style)
+            image, left, top = self._turntable.turned(self._rotation)
+        else:
+            self._turntable = None
             if self._shelf is None:
                 self._shelf = shelf(figure.flip_y, self._rotation % 360, self._style)
             step = figure.step() if figure.is_layer else self.player.step
             image, left, top = self._shelf.picture(step, figure.flip_x)
-        else:  # It is spinning, and would fill the cache with angles that never come again.
-            image, left, top = turntable(*figure.shown(), self._style).turned(self._rotation)
-            self._turntable = None
         self.image = image
         self.rect.size = image.get_size()
         if left != self._left or top != self._top:

@@ -9,6 +9,7 @@ import pygame
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
+from flipsheet.engines._pygame.png import read_png
 from flipsheet.engines._pygame.turning import Picture, Turntable
 from flipsheet.engines._shared.cache import Shelf, cached_while_used
 from flipsheet.engines._shared.geometry import (
@@ -16,7 +17,7 @@ from flipsheet.engines._shared.geometry import (
     from_pivot,
     picture_box,
 )
-from flipsheet.images.decoding import check_pixels
+from flipsheet.images.decoding import check_pixels, texture_image
 from flipsheet.images.pictures import frame_image
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Box, Frame, Point, Size
@@ -121,6 +122,8 @@ def _draw(
 
 
 def _canvas(frame: Frame, flip_x: bool, flip_y: bool) -> Image.Image:
+    if not frame.texture._layers:
+        texture_image(frame.texture, read_png)  # Decodes it for the next line, only faster.
     image = frame_image(frame)
     if flip_x:
         image = ImageOps.mirror(image)
