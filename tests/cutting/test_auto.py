@@ -164,6 +164,11 @@ def test_with_no_grid_particles_stay_with_their_frame_and_labels_go():
     assert trimmed[0] == trimmed[1]
 
 
+def test_a_picture_too_long_to_search_is_refused():
+    with pytest.raises(flipsheet.FlipsheetError, match="65,536 pixels"):
+        cut(Image.new("RGBA", (65_537, 1)))
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_any_scribble_loses_no_ink_in_silence(seed):
     chance = random.Random(seed)

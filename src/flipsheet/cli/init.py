@@ -14,6 +14,7 @@ from flipsheet.cli import options
 from flipsheet.cli.console import counted, plain, print_problems, say, stdout, working
 from flipsheet.loading.load import loads
 from flipsheet.model.sheet import Sheet
+from flipsheet.project.drafting.draft import default_path, draft
 from flipsheet.saving.inputs import Inputs
 from flipsheet.saving.output import write_files
 from flipsheet.sources.options import Options
@@ -36,7 +37,7 @@ def init(
     ],
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", metavar="OUT.toml", help="Default: by the art, named so."),
+        typer.Option("-o", "--output", metavar="OUT.toml", help="Default: beside the art."),
     ] = None,
     layout: Annotated[
         Layout | None, typer.Option("--layout", help="Name the rows of a well-known layout.")
@@ -49,9 +50,6 @@ def init(
 
     Example: flipsheet init knight.png
     """
-    # Drafting needs NumPy, which the other commands should not wait for.
-    from flipsheet.project.drafting.draft import default_path, draft
-
     if output and (isdir(output) or not output.suffix):
         output /= default_path(subject).name
     if output and output.suffix.lower() != ".toml":

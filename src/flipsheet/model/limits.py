@@ -33,6 +33,7 @@ STEP_SECONDS = Limit(1_000_000, "seconds in a step")
 PIXELS = Limit(8192 * 8192, "pixels")
 # Its decoder holds four copies of the picture.
 WEBP_PIXELS = Limit(8192 * 6144, "pixels in a WebP image")
+SEARCHED_SIDE = Limit(65_536, "pixels along a picture whose frames are to be found")
 SHEET_PIXELS = Limit(8 * PIXELS.most, "pixels in all the images of a sheet")
 TRIANGLES = Limit(100_000, "triangles")
 MESH_PIXELS = Limit(8 * PIXELS.most, "pixels under the triangles of meshes")

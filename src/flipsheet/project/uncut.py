@@ -1,6 +1,7 @@
 """Notices a lone picture that was loaded as one frame, but looks like a sheet of them."""
 
 from flipsheet.formats.image.names import named_cell
+from flipsheet.images.cutting.doubts import as_sheet
 from flipsheet.images.decoding import texture_image
 from flipsheet.loading.entry import Entry
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
@@ -9,8 +10,6 @@ from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 def uncut(entry: Entry) -> list[Diagnostic]:
     if not entry.contents.is_still or entry.source.options.cell:
         return []
-    from flipsheet.images.cutting.doubts import as_sheet  # It needs NumPy.
-
     [frame] = entry.contents.frames.values()
     try:
         cut = as_sheet(texture_image(frame.texture), named_cell(frame.name, frame.size))

@@ -87,6 +87,8 @@ def cut_folder(
 
 def ink_of(film: Film, place: Place, *, find_background: bool = True) -> Ink:
     film.spend(place)
+    if find_background:  # Guessing follows, whose work grows faster than a side's length.
+        place.check(limits.SEARCHED_SIDE, max(film.size), "this picture")
     [(picture, _)] = film.pictures(place)
     return Ink(picture, find_background=find_background)
 

@@ -8,11 +8,17 @@ from flipsheet.images.cutting.grid import Grid
 from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.profile import Profile
 from flipsheet.images.cutting.ranking import distinct, ranked
+from flipsheet.model import limits
 from flipsheet.model.frame import Size
+
+MOST_PIXELS = 4096 * 4096
+"""More would take seconds and gigabytes, for what is only advice."""
 
 
 def as_sheet(image: Image.Image, named: Size | None = None) -> Cut | None:
     """How to cut an RGBA picture that was taken for one frame; None if it looks like one."""
+    if not _is_modest(image):
+        return None
     ink = Ink(image)
     cut = by_guess(ink, ranked(ink, named))
     return None if cut.is_whole else cut
@@ -20,8 +26,7 @@ def as_sheet(image: Image.Image, named: Size | None = None) -> Cut | None:
 
 def likelier_grid(image: Image.Image, grid: Grid) -> Grid | None:
     """The grid that an RGBA picture surely has, if `grid` goes through ink where that does not."""
-    ink = Ink(image)
-    if not ink.total:
+    if not _is_modest(image) or not (ink := Ink(image)).total:
         return None
     profiles = Profile(ink, down=False), Profile(ink, down=True)
     crossing = sum(map(scores.crossing, profiles, grid))
@@ -33,3 +38,8 @@ def likelier_grid(image: Image.Image, grid: Grid) -> Grid | None:
     )
     is_cleaner = sum(map(scores.crossing, profiles, best.grid)) < crossing / 4
     return best.grid if is_sure and is_cleaner else None
+
+
+def _is_modest(image: Image.Image) -> bool:
+    width, height = image.size
+    return width * height <= MOST_PIXELS and max(width, height) <= limits.SEARCHED_SIDE.most

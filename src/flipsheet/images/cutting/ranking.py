@@ -12,8 +12,8 @@ from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.profile import Profile
 from flipsheet.model.frame import Size
 
-_AXES_KEPT = 12
-_AXES_COPIED = 3
+_AXES_KEPT = 14
+_AXES_COPIED = 4
 
 
 class Guess(NamedTuple):
@@ -93,9 +93,9 @@ def _best_first(guesses: Iterable[Guess]) -> list[Guess]:
 def _scored(profile: Profile, axes: Iterable[Axis]) -> dict[Axis, float]:
     """The likeliest, in order."""
     found = {axis: scores.along(profile, axis) for axis in axes}
-    best = sorted(found, key=lambda axis: (not axis.fills(profile.length), -found[axis], axis))
-    kept = {*best[:_AXES_KEPT], *sorted(best, key=lambda axis: -found[axis])[:_AXES_KEPT]}
-    return {axis: found[axis] for axis in sorted(kept, key=lambda axis: (-found[axis], axis))}
+    plainness = {axis: found[axis] - scores.departure(axis, profile.length) for axis in found}
+    best = sorted(found, key=lambda axis: (-plainness[axis], axis))
+    return {axis: found[axis] for axis in best[:_AXES_KEPT]}
 
 
 def _with_cell(profile: Profile, cell: int) -> dict[Axis, float]:

@@ -17,7 +17,7 @@ AGREED = 6
 """At the most, for the cell that the folder's other strips have."""
 GOOD_FIT, POOR_FIT = 3, -3
 """Frames that lie on no grid do not reach the first, and few true grids fall below the second."""
-SAFE_LEAD = 2
+SAFE_LEAD = 2.5
 """Over the next likeliest grid. Any less is doubt."""
 
 
@@ -34,7 +34,7 @@ def along(profile: Profile, axis: Axis) -> float:
 
 def overall(grid: Grid, picture: Size) -> float:
     """What takes both axes to judge."""
-    return _squareness(grid) - _irregularity(grid, picture) - _smallness(grid)
+    return _shape(grid) + _size(grid) - _irregularity(grid, picture)
 
 
 def _cells(profile: Profile, axis: Axis) -> Curve:
@@ -51,30 +51,30 @@ def crossing(profile: Profile, axis: Axis) -> float:
     if not cuts:
         return 0
     touching, joined = profile.touching[cuts], profile.joined[cuts]
-    usual = math.sqrt(touching.sum() / len(cuts)) + math.sqrt(joined.sum() / len(cuts))
-    return 3 * usual + 2 * float(touching.max())
+    # Outlines that meet can touch more than a figure's insides do, but that is no worse a cut.
+    usual, alike, worst = np.minimum(1, [touching.mean(), joined.mean(), touching.max()]).tolist()
+    return float(3 * math.sqrt(usual) + 2.5 * math.sqrt(alike) + 2 * worst)
 
 
 def _repetition(profile: Profile, axis: Axis) -> float:
     """Frames resemble each other, so the picture is like itself one cell further on."""
     pitch = axis.pitch
     edges = math.sqrt(max(0, profile.edge_likeness[pitch]))
-    return 2 * float(profile.likeness[pitch] + profile.recurrence[pitch] + edges)
+    return 2 * float(profile.recurrence[pitch]) + 3.5 * edges
 
 
 def _inner_repetition(profile: Profile, axis: Axis) -> float:
     """If the picture repeats at well under a cell, a cell holds several frames."""
     within = slice(1 + min(axis.pitch, profile.end - profile.first) * 7 // 10)
-    recurrence = profile.recurrence[within]
-    alike = max(0, np.minimum(recurrence, profile.likeness[within]).max())
-    return 2 * float(alike + recurrence.max() + profile.mass_recurrence[within].max())
+    alike = max(0, np.minimum(profile.recurrence[within], profile.likeness[within]).max())
+    return 1.5 * float(alike + profile.mass_recurrence[within].max())
 
 
 def _inner_gap(cells: Curve) -> float:
     """Laid on each other, true cells make one heap of ink. Two heaps are two frames."""
     heap = cells.sum(0)
     walls = np.minimum(np.maximum.accumulate(heap), np.maximum.accumulate(heap[::-1])[::-1])
-    return 2.5 * float((walls - heap).max() / heap.max())
+    return 3.5 * float((walls - heap).max() / heap.max())
 
 
 def _drift(cells: Curve, inked: np.ndarray) -> float:
@@ -89,7 +89,7 @@ def _drift(cells: Curve, inked: np.ndarray) -> float:
 
 def _blanks(inked: np.ndarray) -> float:
     """Blank rows and columns come last, if there are any."""
-    return 5 * (1 - len(inked) / (int(inked[-1]) + 1))
+    return 4 * (1 - len(inked) / (int(inked[-1]) + 1))
 
 
 def _rules_within(profile: Profile, axis: Axis) -> float:
@@ -98,35 +98,34 @@ def _rules_within(profile: Profile, axis: Axis) -> float:
     return 10 * bool((into_cell < axis.cell).any())
 
 
-def _squareness(grid: Grid) -> float:
-    """Half of all sheets have square cells, and hardly any has cells that are very long."""
+def _shape(grid: Grid) -> float:
+    """Half of all frames are square, and hardly any is very long. A still may have any shape."""
+    width, height = grid.cell
+    length = min(abs(math.log2(width / height)), 2.5) if grid.cells > 1 else 0
+    return 2.5 * (width == height) - 0.9 * length**2
+
+
+def _size(grid: Grid) -> float:
+    """Artists favour powers of two. Cells under 16 pixels are more often details than frames."""
     if grid.cells == 1:
         return 0
-    width, height = grid.cell
-    return 2 * (width == height) - 0.6 * math.log2(width / height) ** 2
+    favoured = sum(axis.cells > 1 and axis.cell in (16, 32, 64, 128) for axis in grid)
+    return favoured / 2 - 2.5 * max(0, math.log2(16 / max(grid.cell)))
 
 
 def _irregularity(grid: Grid, picture: Size) -> float:
     """Most grids divide their picture exactly. One that does not is often so on both axes."""
-    lesser, greater = sorted(map(_departure, grid, picture))
+    lesser, greater = sorted(map(departure, grid, picture))
     (left, top), (beside, below) = grid.margin, grid.spacing
     has_rows_and_columns = min(grid.across.cells, grid.down.cells) > 1
     mismatches = (left != top) + (beside != below and has_rows_and_columns)
     return greater + lesser / 5 + mismatches
 
 
-def _departure(axis: Axis, length: int) -> float:
+def departure(axis: Axis, length: int) -> float:
     """The more numbers it takes to explain a picture's length, the likelier that is chance."""
-    if not (axis.margin or axis.spacing):
-        return 0 if axis.end == length else 3
-    is_odd = axis.cell % 8 > 0
-    return (
-        (2 if length - axis.end == axis.margin else 4.5)
-        + 0.5 * is_odd
-        + (axis.margin + axis.spacing) / 50
-    )
-
-
-def _smallness(grid: Grid) -> float:
-    """Cells of under 16 pixels are more often details of one picture than frames."""
-    return 0 if grid.cells == 1 else 2 * max(0, math.log2(16 / max(grid.cell)))
+    gaps = axis.margin + axis.spacing
+    if not gaps:
+        return 0 if axis.end == length else 3.5
+    is_symmetric, is_round = length - axis.end == axis.margin, axis.cell % 8 == 0
+    return 5.5 - 2.5 * is_symmetric - 0.5 * is_round + gaps / 50
