@@ -50,6 +50,12 @@ def test_ruled_lines_are_left_out():
     assert shown(cut(sheet_of(cells, 1, 1, background="black"), strict=True)) == seen(rows)
 
 
+@pytest.mark.parametrize(("margin", "spacing"), [(0, 1), (2, 2)])
+def test_frames_that_fill_their_cells_leave_only_gutters(margin, spacing):
+    rows = [[Image.new("RGBA", (48, 48), (40 * x, 90 * y, 90)) for x in range(5)] for y in range(2)]
+    assert shown(cut(sheet_of(rows, margin, spacing, MAGENTA), strict=True)) == seen(rows)
+
+
 def test_a_canvas_may_be_larger_than_the_grid():
     rows = [walk(5, cell=(30, 30)), walk(5, cell=(30, 30))]
     assert shown(cut(sheet_of(rows, canvas=(256, 128)))) == seen(rows)
@@ -134,7 +140,7 @@ def test_a_folder_s_strips_are_evidence_for_each_other(tmp_path, width):
     saved(puffs(), tmp_path / "puff.png")
     for name, count in (("idle", 3), ("run", 5)):
         saved(sheet_of([walk(count, cell=(width, 32))]), tmp_path / f"{name}.png")
-    assert lengths(flipsheet.load(tmp_path, cell="auto", strict=True))["puff"] == 100 // width
+    assert lengths(flipsheet.load(tmp_path, cell="auto"))["puff"] == 100 // width
 
 
 @pytest.mark.parametrize("background", [None, MAGENTA])

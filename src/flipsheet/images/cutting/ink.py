@@ -76,6 +76,23 @@ def _background(colors: Colors) -> int | None:
         surrounds = counts.max() > 0.4 * counts.sum() and all(color in side for side in sides)
         if surrounds and 0.2 <= (sample == color).mean() < 1:
             return color
+    return _gutter_color(colors)
+
+
+def _gutter_color(colors: Colors) -> int | None:
+    """Frames that fill their cells leave the background only in straight lines between them."""
+    for lines in (colors, colors.T):
+        is_plain = (lines == lines[0]).all(0)
+        # In a strip of plain tiles every line is plain, and the gutters are the colour that recurs.
+        starts = np.append(True, lines[0, 1:] != lines[0, :-1])
+        found, counts = np.unique(lines[0, is_plain & starts], return_counts=True)
+        if len(found):
+            color = int(found[counts.argmax()])
+            has_it = lines == color
+            in_lines = has_it.all(0) | has_it.all(1, keepdims=True)
+            divides = len(spans(~has_it.all(0))) > 2
+            if divides and has_it.mean() < 0.25 and in_lines.sum() > 0.75 * has_it.sum():
+                return color
     return None
 
 

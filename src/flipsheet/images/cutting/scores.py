@@ -11,7 +11,7 @@ from flipsheet.images.cutting.grid import Axis, Grid
 from flipsheet.images.cutting.profile import Curve, Profile
 from flipsheet.model.frame import Size
 
-NAMED = 4
+NAMED = 5
 """For the cell that the file's name gives."""
 AGREED = 6
 """At the most, for the cell that the folder's other strips have."""
