@@ -1,4 +1,4 @@
-"""Draw the hero: a plain grid, and its first rows as a trimmed Cocos2D atlas.
+"""Draw the hero: a plain grid, its first rows as a trimmed Cocos2D atlas, and a pack of strips.
 
 Usage: python examples/hero/draw.py [FOLDER]
 """
@@ -16,6 +16,7 @@ WIDTH, HEIGHT = 64, 48
 ATLAS_WIDTH = 320
 GAP = 1
 IN_ATLAS = ("idle", "run", "jump", "attack", "attack2")
+IN_STRIPS = ("idle", "run", "attack")
 
 Rows = dict[str, list[Image.Image]]
 
@@ -29,12 +30,12 @@ def draw_picture(pose: Pose) -> Image.Image:
     return picture
 
 
-def save_grid(rows: Rows, folder: Path) -> None:
+def save_grid(rows: Rows, path: Path) -> None:
     grid = Image.new("RGBA", (WIDTH * max(map(len, rows.values())), HEIGHT * len(rows)))
     for row, pictures in enumerate(rows.values()):
         for column, picture in enumerate(pictures):
             grid.paste(picture, (column * WIDTH, row * HEIGHT))
-    grid.save(folder / "hero.png", optimize=True)
+    grid.save(path, optimize=True)
 
 
 def save_atlas(rows: Rows, folder: Path) -> None:
@@ -70,7 +71,10 @@ def braces(first: object, second: object) -> str:
 def main() -> None:
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
     rows = {name: [draw_picture(pose) for pose in poses] for name, poses in ANIMATIONS.items()}
-    save_grid(rows, folder)
+    save_grid(rows, folder / "hero.png")
+    (folder / "strips").mkdir(exist_ok=True)
+    for name in IN_STRIPS:
+        save_grid({name: rows[name]}, folder / "strips" / f"Fox_{name.title()}.png")
     save_atlas({name: rows[name] for name in IN_ATLAS}, folder)
 
 
