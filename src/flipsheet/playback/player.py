@@ -77,8 +77,8 @@ class Player(SheetFollower):
         # call. A NaN for `_rate` fails both tests, and so sends an update the whole way.
         if seconds.__class__ is not float or seconds < 0.0:
             seconds = checked_amount(seconds, "seconds")
-        # Adding 1.5 * 2**52 and taking it away rounds to whole ticks, faster than round() does.
-        left = self._left - (seconds * self._rate + 1.5 * 2**52 - 1.5 * 2**52)
+        # A float of this size has no fraction, so the sum rounds to whole ticks without a call.
+        left = 1.5 * 2**52 - (seconds * self._rate + 1.5 * 2**52) + self._left
         if left > 0.0:
             self._left = left
             return ()
@@ -150,7 +150,10 @@ class Player(SheetFollower):
             head = self._playhead()
             track = track_of(head.sheet, head.track.animation, loop, reverse)
         else:
-            track, head = self._track(name, loop, reverse), self._place()
+            head = self._playhead()
+            track = track_of(
+                head.sheet, require_animation(present(self._sheet), name), loop, reverse
+            )
         head.play(track, restart=restart, keep_phase=keep_phase, interrupt=interrupt)
         self._adopt(head, self._trail if head.track is current and not restart else None)
 
@@ -280,7 +283,8 @@ class Player(SheetFollower):
 
     def _playhead(self) -> RuledPlayhead:
         """The same, and ready to look up names. After changing it, `_adopt` it."""
-        self._catch_up()
+        if self._sheet is not self._head.sheet:
+            self._catch_up()
         return self._place()
 
     def _adopt(self, head: RuledPlayhead, trail: Trail | None = None) -> None:

@@ -78,8 +78,10 @@ class Playhead:
 
     def start(self, track: Track) -> None:
         """Go to the beginning of a track, in the facing for the heading."""
-        self.track, self.heading, self.facing = faced(self.sheet, track, self.heading, self.facing)
-        self._rewind(self.track.first)
+        if self.heading is not None or track.animation.facings:
+            track, self.heading, self.facing = faced(self.sheet, track, self.heading, self.facing)
+        self.track = track
+        self._rewind(track.first)
 
     def shown(self) -> Shown:
         track = self.track

@@ -154,6 +154,14 @@ def _end(heads: Playheads, ids: Ints, spare: Ticks, notes: Notes) -> tuple[Ints,
     send_unsent(heads, ids, notes)
     heads.any_unsent = had_unsent
     far = np.flatnonzero(np.asarray(spare > heads.of_track("cycle_ticks", ids), bool))
+    if len(far):
+        _skip_laps(heads, ids, spare, far, notes)
+    return ids, spare
+
+
+def _skip_laps(heads: Playheads, ids: Ints, spare: Ticks, far: Ints, notes: Notes) -> None:
+    """Take whole laps of a circle of successors off `spare`, at the indexes `far`."""
+    members, tables = heads.members, heads.tables
     tracks = tables.node["track"][members.node[ids[far]]]
     states = np.stack([tracks, members.heading[ids[far]], members.facing[ids[far]]])
     keys = (tracks * 64 + states[1]) * 8 + states[2]  # One number for each state.
@@ -167,7 +175,6 @@ def _end(heads: Playheads, ids: Ints, spare: Ticks, notes: Notes) -> tuple[Ints,
                 np.uint32
             )
             notes.add(ids[chosen], lap.events_start, lap.events_end, _times(laps))
-    return ids, spare
 
 
 def _times(count: Ticks) -> Ints:

@@ -27,9 +27,10 @@ class Playheads:
         self.tables = tables
         self.seed = seed
         self.members = Members()
-        # These save `update` from looking through every member for what is seldom there.
+        # These save looking through every member for what is seldom there.
         self.any_unsent = False
         self.any_finishing = False
+        self.any_heading = False
 
     def of_track(self, column: str, ids: Ints) -> Ints:
         """A column of the tracks' table, for each member's track."""
@@ -111,6 +112,7 @@ class Playheads:
 
     def face(self, ids: Ints, headings: Ints) -> None:
         members = self.members
+        self.any_heading = True
         differs = members.heading[ids] != headings
         ids = ids[differs]
         members.heading[ids] = headings[differs]
@@ -125,6 +127,9 @@ class Playheads:
 
     def faced(self, ids: Ints, tracks: Ints | int) -> Ints:
         """The tracks as they show for each member's heading. Sets the members' facings."""
+        self.any_heading |= self.tables.has_facings
+        if not self.any_heading:
+            return np.broadcast_to(tracks, ids.shape) if isinstance(tracks, int) else tracks
         members = self.members
         outcome = self.tables.faced(tracks, members.heading[ids], members.facing[ids])
         tracks, members.heading[ids], members.facing[ids] = outcome

@@ -114,6 +114,7 @@ class Tables:
         # Where there is no plain move, a member stays overdue and so gets the full rules.
         self.move_ticks = np.where(moves == NONE, -np.inf, self.node["ticks"][moves])
         self.move_wraps = (moves <= np.arange(len(moves))) & (moves != NONE)
+        self.has_facings = any(t.animation.facings or t.facing != "right" for t in self.tracks)
         self.is_plain = self.node["choices"].max() <= 0 and self.track["restore"].max() <= 0
         """Whether a node alone says what shows."""
 
@@ -142,6 +143,8 @@ class Tables:
         return found[:, 0], found[:, 1], found[:, 2]
 
     def in_own_facing(self, nodes: Ints) -> Ints:
+        if not self.has_facings:
+            return nodes
         numbers, uses = np.unique(self.node["track"][nodes], return_inverse=True)
         own = [self.number(track_of(self.sheet, self.tracks[each].animation)) for each in numbers]
         return self.nodes_at(np.array(own, np.intp)[uses], self.node["file_index"][nodes])
