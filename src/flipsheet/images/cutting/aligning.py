@@ -57,8 +57,10 @@ def corners(ink: Ink, row: Sequence[Island]) -> list[tuple[int, int]]:
         lift = ground - figure.bottom
         if has_ground and (lift == 0 or lift > model.height / 4):
             top = figure.top - ground
-        else:  # A crouch stands on the ground, and sparks may hang below it.
-            top = y - model.height if figure.height >= model.height else -figure.height
+        else:  # It stands on the ground, though sparks or a blade may hang below that.
+            hanging = figure.of(ink.solid)[max(0, model.height - y) :]
+            is_slight = 0 < np.count_nonzero(hanging) < 0.1 * figure.area
+            top = y - model.height if is_slight else -figure.height
         found.append((x, top))
     return found
 

@@ -25,7 +25,7 @@ def _stance(ink: Ink) -> tuple[float, int]:
     rows = np.flatnonzero(ink.solid.any(1))
     top, ground = int(rows[0]), int(rows[-1]) + 1
     feet = ink.solid[ground - max(1, round((ground - top) * _FEET)) : ground].sum(0).cumsum()
-    # Not the outermost pixels, which may be the tip of a sword or of a tail.
-    left = np.searchsorted(feet, 0.1 * feet[-1], side="right")
-    right = np.searchsorted(feet, 0.9 * feet[-1]) + 1
+    # Not the outermost pixels, which may be a staff, or the tip of a sword.
+    left = np.searchsorted(feet, 0.25 * feet[-1], side="right")
+    right = np.searchsorted(feet, 0.75 * feet[-1]) + 1
     return float(left + right) / 2, ground

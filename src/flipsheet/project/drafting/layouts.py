@@ -47,20 +47,17 @@ _RPG_MAKER_ONE, _RPG_MAKER_EIGHT = (3, 4), (12, 8)
 def suggested(strip: Strip) -> Layout | None:
     """The layout that a picture's size and name fit."""
     (width, height), path, grid = strip.film.size, Path(strip.film.path), strip.cut.grid
-    if height % _LPC_CELL == 0 and (
-        (width == _LPC_COLUMNS * _LPC_CELL and height >= _LPC_FEWEST_ROWS * _LPC_CELL)
-        or (
-            width >= _LPC_COLUMNS * _LPC_CELL
-            and height > _LPC_MOST_ROWS * _LPC_CELL
-            and strip.cut.size == (_LPC_CELL, _LPC_CELL)
-        )
-    ):
+    columns, rows = width / _LPC_CELL, height / _LPC_CELL
+    is_usual = columns == _LPC_COLUMNS and rows >= _LPC_FEWEST_ROWS
+    # Long weapons add rows of larger cells, which may widen the sheet.
+    is_armed = columns >= _LPC_COLUMNS and columns % 1 == 0 and rows > _LPC_MOST_ROWS
+    if rows % 1 == 0 and (is_usual or is_armed):
         return "lpc"
-    is_named = (
-        path.name.startswith(("$", "!")) or path.absolute().parent.name.lower() == "characters"
-    )
+    folder = path.absolute().parent.name.lower()
+    is_named = path.name.startswith(("$", "!")) or folder == "characters"
     counts = grid and (grid.across.cells, grid.down.cells)
-    if counts in (_RPG_MAKER_ONE, _RPG_MAKER_EIGHT) or (is_named and _rpg_maker_grids(strip.film)):
+    fits = _rpg_maker_grids(strip.film) and len(strip.cut.rows) > 1
+    if counts in (_RPG_MAKER_ONE, _RPG_MAKER_EIGHT) or (is_named and fits):
         return "rpgmaker"
     return None
 
@@ -79,7 +76,7 @@ def plan_layout(
     plan.top["image"] = plan.path_to(film.path)
     if initial := naming.idle_among(animations):
         plan.top["initial"] = initial
-    # The rows of the four facings together, since left and right stand off centre in turn.
+    # Both layouts centre their figures, so only the ground is looked for.
     first = next(iter(animations.values()))["row"]
     pieces = [piece for n in range(_FACINGS) for piece in strip.cut.rows.get(first + n, ())]
     if pivot := pivot_of({"idle": frames_of(strip, pieces)}):

@@ -65,8 +65,10 @@ def frames_of(strip: Strip, pieces: Iterable[Piece]) -> list[Frame]:
 
 
 def pivot_of(animations: Mapping[str, Sequence[Frame]]) -> tuple[int, int] | None:
-    """From the animation in which the character stands, or else from the first."""
-    name = naming.standing_among(animations) or next(iter(animations))
+    """From the animation in which the character stands, or else the first of some length."""
+    longest = max(map(len, animations.values()))
+    first = next(name for name, frames in animations.items() if 3 * len(frames) >= longest)
+    name = naming.standing_among(animations) or first
     return between_feet(map(frame_image, animations[name]))
 
 
