@@ -21,6 +21,7 @@ from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Frame
 from flipsheet.model.frozen import EMPTY
 from flipsheet.model.sheet import Sheet
+from flipsheet.sources.case import PathKeys
 from flipsheet.sources.files import Files, Location, PathSource
 from flipsheet.sources.options import Options
 from flipsheet.sources.report import UnknownFormatError
@@ -60,6 +61,7 @@ class Assembly:
 
     def __init__(self, outer: Neighbours | None = None) -> None:
         self.entries: dict[str, Entry] = {}
+        self.path_keys = PathKeys()
         self.lock = RLock()
         """For threads to hold while they `put`, or look at the entries."""
         self._outer = outer
@@ -80,7 +82,8 @@ class Assembly:
         if isinstance(what, Mapping):
             return self.open_content(what, options, options.base or Location.of("."))
         location = Location.of(what)
-        return Source(location.key, options, Files(options.root, unsaved), location=location)
+        key = self.path_keys.add(location.key)
+        return Source(key, options, Files(options.root, unsaved), location=location)
 
     def open_content(self, content: Content, options: Options, folder: Location | None) -> Source:
         keys = (f"<data {number}>" for number in self._data_numbers)

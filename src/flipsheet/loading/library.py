@@ -103,7 +103,8 @@ class Library(_Merged):
         self._options, sources = state
         self._assembly.put(self._assembly.read_all(make() for make in sources))
         self._reloader.watch(self._assembly.entries)
-        self._spellings = {e.source.path: key for key, e in self._assembly.entries.items()}
+        for key, entry in self._assembly.entries.items():
+            self._spellings[entry.source.path] = self._assembly.path_keys.add(key)
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
@@ -197,6 +198,7 @@ class Library(_Merged):
 
     def _find(self, key: PathSource) -> str | None:
         location = Location.of(key)
+        absolute = self._assembly.path_keys.find(location.key)
         # By its spelling too, which outlives a change of working directory.
-        keys = (location.path, location.key, self._spellings.get(location.path))
+        keys = (location.path, absolute, self._spellings.get(location.path))
         return next((each for each in keys if each in self._assembly.entries), None)

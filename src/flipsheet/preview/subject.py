@@ -97,7 +97,7 @@ class Subject:
                 costume = Costume.of(sheet, self._query)
                 self.sheet, self._editions = sheet, {costume: Edition(sheet, costume)}
                 location = Location.of(self.sources[-1])
-                files = assembly.entries[location.key].source.files
+                files = assembly.entries[assembly.path_keys.find(location.key)].source.files
                 self.read_from, self.loads = files.read_so_far.get(location), self.loads + 1
         except FlipsheetError as error:
             self._checked = _joined([error])

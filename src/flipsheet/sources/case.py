@@ -7,7 +7,39 @@ from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
-from flipsheet.sources.files import Location, Stamp, stamp_of
+from flipsheet.sources.files import Location, Stamp, folded, stamp_of
+
+
+class PathKeys:
+    """One key for all the spellings of a path that the disk takes for the same file."""
+
+    def __init__(self) -> None:
+        self._by_folded: dict[str, list[str]] = {}
+
+    def find(self, key: str) -> str:
+        """The spelling that was added first; else `key` itself."""
+        alike = self._by_folded.get(folded(key), ())
+        if key in alike:
+            return key
+        return next((each for each in alike if _are_one_file(each, key)), key)
+
+    def add(self, key: str) -> str:
+        key, alike = self.find(key), self._by_folded.setdefault(folded(key), [])
+        if key not in alike:
+            alike.append(key)
+        return key
+
+
+def _are_one_file(first: str, second: str) -> bool:
+    """For paths that differ only in case. Any system may have a disk of either kind, so ask it."""
+    if not os.path.exists(first) and not os.path.exists(second):
+        # A library still holds a deleted file. Its folder shows what kind of disk this is.
+        first = str(Path(first).parent)
+        second = first.swapcase()
+    try:
+        return Path(first).samefile(second)
+    except (OSError, ValueError):
+        return False
 
 
 def respelled(found: Location, name: str) -> Location | None:
@@ -23,7 +55,7 @@ def respelled(found: Location, name: str) -> Location | None:
         return None
     spelled = []
     for part in parts:
-        names = _names_in(folder, stamp_of(folder)).get(_composed(part).casefold(), [part])
+        names = _names_in(folder, stamp_of(folder)).get(folded(part), [part])
         spelled.append(part if _composed(part) in map(_composed, names) else names[0])
         folder /= part
     if spelled == list(parts):
@@ -37,9 +69,9 @@ def _names_in(folder: Path, _: Stamp) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     with suppress(OSError):
         for each in folder.iterdir():
-            names.setdefault(_composed(each.name).casefold(), []).append(each.name)
+            names.setdefault(folded(each.name), []).append(each.name)
     return names
 
 
 def _composed(name: str) -> str:
-    return normalize("NFC", name)  # macOS stores accented names decomposed.
+    return normalize("NFC", name)

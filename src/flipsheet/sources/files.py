@@ -183,10 +183,12 @@ class Files:
             if folder not in self._listings:
                 self._listings[folder] = {}
                 with suppress(OSError):
-                    self._listings[folder] = {_fold(each.name): each for each in self._list(folder)}
-            if _fold(part) not in self._listings[folder]:
+                    self._listings[folder] = {
+                        folded(each.name): each for each in self._list(folder)
+                    }
+            if folded(part) not in self._listings[folder]:
                 return None
-            folder = self._listings[folder][_fold(part)]
+            folder = self._listings[folder][folded(part)]
         return folder if self.is_file(folder) else None
 
     def read(self, location: Location) -> bytes:
@@ -251,6 +253,6 @@ def _real(location: Location) -> Path:
     return location.handle.resolve() if isinstance(location.handle, Path) else Path(location.key)
 
 
-def _fold(name: str) -> str:
-    # macOS stores accented names decomposed.
+def folded(name: str) -> str:
+    """What Windows and macOS compare names by. macOS stores accented names decomposed."""
     return normalize("NFC", name).casefold()

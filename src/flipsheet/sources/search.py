@@ -34,7 +34,7 @@ def find_named(
         if files.is_file(location := folder.join(meant)):
             if on_disk := respelled(location, meant):
                 warn_of_departure(place, name, on_disk)
-            return location
+            return on_disk or location
     found = next(_near(files, path_as_meant(name.strip()), folders, place), None)
     if found:
         warn_of_departure(place, name, found)
@@ -48,7 +48,9 @@ def find_image_called(files: Files, stem: str, folder: Location) -> Location | N
     names = [stem + suffix for suffix in IMAGE_SUFFIXES]
     exact = (location for name in names if files.is_file(location := folder.join(name)))
     in_any_case = (found for name in names if (found := files.in_any_case(folder, name)))
-    return next(exact, None) or next(in_any_case, None)
+    if found := next(exact, None):
+        return respelled(found, found.name) or found
+    return next(in_any_case, None)
 
 
 def warn_of_departure(place: Place, name: str, found: Location) -> None:
