@@ -104,6 +104,7 @@ class Game:
             self.health -= 1
             self.fall_speed, self.knockback = -KNOCKBACK_SPEED, RUN_SPEED
             self.hero.trigger("hurt" if self.health else "death")
+            self.hero.flash("white", 0.1)
 
     def choose(self, direction: int) -> None:
         """Landing, skidding, the combo and what cuts what short are for hero.toml to say."""

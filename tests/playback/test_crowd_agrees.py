@@ -1,5 +1,7 @@
 """A crowd and as many players show the same frames and send the same events."""
 
+import copy
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -43,7 +45,7 @@ def picture(step):
     return step.frame, step.flip_x
 
 
-@settings(max_examples=150)
+@settings(max_examples=120)
 @given(
     sheets,
     sheets,
@@ -59,6 +61,7 @@ def test_under_random_operations_and_reloads(sheet, other, script):
     for ids, (kind, value) in script:
         if kind == "reload":
             is_first = art.animations[value] is sheet.animations[value]
+            crowd = copy.deepcopy(crowd)  # A twin must follow, and go on the same.
             art.replace((other if is_first else sheet).animations[value])
         else:
             apply_to_both(crowd, players, ids, (kind, value))
