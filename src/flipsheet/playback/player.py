@@ -3,7 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import Any
+from typing import Any, Protocol
+from weakref import ref
 
 from flipsheet.model.animation import Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
@@ -18,7 +19,12 @@ from flipsheet.playback.rules import RuledPlayhead, Trigger
 from flipsheet.playback.snapshot import carry_over, describe, rebuild
 from flipsheet.playback.track import Event, track_of
 from flipsheet.playback.trail import Trail
-from flipsheet.playback.viewers import Viewer, Viewers, with_viewer
+
+
+class Viewer(Protocol):
+    """A sprite that a player tells of each new step. The game's own code is never one."""
+
+    def _show_step(self) -> None: ...
 
 
 class Player(SheetFollower):
@@ -60,7 +66,8 @@ class Player(SheetFollower):
         self, sheet: AnySheet, animation: str | None = None, seed: int | None = None
     ) -> None:
         self._sheet = sheet
-        self._viewers: Viewers | None = None
+        # Held weakly, since pyglet draws a sprite until it is freed.
+        self._viewers: tuple[ref[Viewer], ...] | None = None
         self._speed = 1.0
         self._paused = False
         now = present(sheet)
@@ -307,7 +314,8 @@ class Player(SheetFollower):
 
 def watch_steps(player: Player, viewer: Viewer) -> None:
     """Have `viewer._show_step()` called whenever the player may show something else."""
-    player._viewers = with_viewer(player._viewers, viewer)
+    living = [each for each in player._viewers or () if each() is not None]
+    player._viewers = (*living, ref(viewer))
 
 
 def sheet_of(player: Player) -> AnySheet:

@@ -278,8 +278,8 @@ class CrowdMember:
 
 
 def present_sheet(crowd: Crowd) -> Sheet:
-    """The Sheet that the crowd's pictures come from."""
-    return crowd._sheet_in_use()
+    """The crowd's sheet as it stands now."""
+    return present(crowd._sheet)
 
 
 def shown_pictures(crowd: Crowd) -> tuple[list[Step], Ints]:
