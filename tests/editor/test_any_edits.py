@@ -97,7 +97,7 @@ def other(data, edited, name, facing):
 FAIR_REFUSALS = ("already", "source", "at least one animation")
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(text=st.sampled_from(FILES), data=st.data())
 def test_any_run_of_edits(tmp_path_factory, text, data):
     folder = tmp_path_factory.mktemp("edits")

@@ -152,7 +152,8 @@ def test_positions_count_before_the_direction(typed):
         '[animations]\na = { frames = "0-2", at = { 1 = { boxes = { hit = [4, 1, 4, 3] } } } }\n',
         '[animations]\na.frames = "0-2"\na.at.1.boxes.hit = [4, 1, 4, 3]\n',
         '[animations.a]\nframes = "0-2"\n[look]\n[animations.a.at.1.boxes]\nhit = [4, 1, 4, 3]\n',
-        '[animations.a]\n  frames = [\n 0, # one\n 1,\n 2]\n[animations.a.at]\n"1".boxes.hit = [4, 1, 4, 3]',
+        "[animations.a]\n  frames = [\n 0, # one\n 1,\n 2]\n"
+        '[animations.a.at]\n"1".boxes.hit = [4, 1, 4, 3]',
         "[animations.a]\nframes\xa0=\xa0'0-last'\nat.1 = { boxes.hit = [4, 1, 4, 3] }\n",
     ],
 )

@@ -18,8 +18,7 @@ class Edited:
 
     def edit(self, kind, animation=None, **arguments):
         named = {"animation": animation} if animation else {}
-        revision = revision_of(self.path.read_bytes())
-        self.session.edit(revision, [{"edit": kind, **named, **arguments}])
+        self.session.edit(self.revision, [{"edit": kind, **named, **arguments}])
 
     def put(self, animation, setting, value, positions=None, **arguments):
         setting = setting.split(".")
@@ -27,6 +26,10 @@ class Edited:
 
     def arrange(self, animation, *steps, facing="right"):
         self.edit("arrange", animation, steps=steps, facing=facing)
+
+    @property
+    def revision(self):
+        return revision_of(self.path.read_bytes())
 
     @property
     def changes(self):

@@ -31,6 +31,10 @@ export class Controls {
     this.afterEach = afterEach;
     addEventListener("pointerdown", () => (this.#isTabbing = false), true);
     addEventListener("keydown", (event) => this.#press(event));
+    // A menu that kept the focus after a click would swallow the shortcuts.
+    addEventListener("change", ({ target }) => {
+      if (!this.#isTabbing && target.matches("select")) target.blur();
+    });
     byId("help").onclick = ({ target }) => target === byId("help") && target.close();
   }
 
@@ -74,6 +78,7 @@ export class Controls {
 
   #press(event) {
     this.#isTabbing ||= event.key === "Tab";
+    if (event.key === "Escape" && event.target.matches("select")) return event.target.blur();
     if (this.isForFocused(event)) return;
     const chord = chordOf(event);
     const matching = (key) => this.#commands.filter(({ keys }) => keys.includes(key));

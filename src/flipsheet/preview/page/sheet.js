@@ -56,11 +56,20 @@ export function looseFrames(name, frames, duration = 100) {
     ...{ frame, pivot: frame.pivot, start: index * duration, duration, flip: false },
     ...{ marks: [], boxes: [], points: [], data: "", next: to((index + 1) % frames.length) },
   }));
-  const [{ pivot, size }] = frames;
-  const bounds = [-pivot[0], -pivot[1], ...size];
+  const bounds = enclose(frames, ({ size }) => [0, 0, ...size]);
+  const ink = enclose(frames, (frame) => frame.ink ?? [0, 0, ...frame.size]);
   const cycle = { first: 0, last: steps.length - 1, passes: 1 };
   const length = steps.length * duration;
-  return { name, steps, cycle, length, bounds, ink: bounds, opening: to(0), isLoose: true };
+  return { name, steps, cycle, length, bounds, ink, opening: to(0), isLoose: true };
+}
+
+/** The rectangle round a part of each frame, with their pivots on the origin. */
+function enclose(frames, partOf) {
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) => [
+    Math.min(...frames.map((frame) => partOf(frame)[axis] - frame.pivot[axis])),
+    Math.max(...frames.map((frame) => partOf(frame)[axis] + partOf(frame)[axis + 2] - frame.pivot[axis])),
+  ]);
+  return [left, top, right - left, bottom - top];
 }
 
 function mirrored(script) {

@@ -21,6 +21,8 @@ export class Stage {
   /** The editor shows a change that is under way by the first, and its handles by the second. */
   adjust = dressed;
   onDraw = (_context) => {};
+  /** What zooming to fit fits. */
+  subjectOf = (animation) => animation.bounds;
 
   invalidate() {
     this.#isStale = true;
@@ -29,7 +31,7 @@ export class Stage {
   show(animation) {
     setText(byId("animation-name"), animation?.name ?? "");
     setText(byId("animation-summary"), animation ? summary(animation) : "");
-    if (animation) this.camera.setSubject(animation.bounds);
+    if (animation) this.camera.setSubject(this.subjectOf(animation));
     this.invalidate();
   }
 

@@ -203,13 +203,14 @@ class Document:
             text = f"\n[{_dotted(usual)}]\n{spelling.entry(_dotted(path[len(usual) :]), value)}\n"
             self._insert(last + 1, text.replace("\n", self._line_end))
             return
-        # Below the last line that shares most of the path; a plain key goes above the dotted ones.
-        is_plain = len(path) - len(table) == 1
+        # Below the last line that shares most of the path. Short keys stay above long ones, so that
+        # what holds for a whole animation comes before its `at` lines.
+        length = min(len(path) - len(table), 3)
         index, above = max(
             mates,
             key=lambda mate: (
                 len(_common(mate[1].path, path)),
-                is_plain and (mate[1].is_header or len(mate[1].keys) == 1),
+                mate[1].is_header or min(len(mate[1].keys), 3) <= length,
                 mate[0],
             ),
             default=(-1, Statement("")),

@@ -7,7 +7,6 @@ in memory, and `write` then changes just the lines whose entries differ.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
 from flipsheet.formats.native import keys
@@ -218,11 +217,15 @@ def _lane_of(setting: Keys) -> Keys:
 
 def spelled(numbers: Sequence[int], last: int | None = None) -> str:
     """As in "0-3, 7". The number `last` is written as that word."""
-    runs = []
-    for _, members in groupby(enumerate(numbers), lambda each: each[1] - each[0]):
-        run = ["last" if number == last else str(number) for _, number in members]
-        runs.append(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}")
-    return ", ".join(runs)
+    runs: list[list[int]] = []
+    for number in numbers:
+        run = runs[-1] if runs else []
+        if run and number - run[-1] in ([run[1] - run[0]] if run[1:] else [1, -1]):
+            run.append(number)
+        else:
+            runs.append([number])
+    ends = (dict.fromkeys((run[0], run[-1])) for run in runs)
+    return ", ".join("-".join("last" if n == last else str(n) for n in each) for each in ends)
 
 
 def picked(text: str, count: int) -> list[int]:

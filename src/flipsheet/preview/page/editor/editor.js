@@ -121,6 +121,7 @@ export class Editor {
     const note = { label, before, after: { ...before, ...after } };
     const pivot = this.#pivotKeeper();
     this.saver.send("edit", { edits, note }, (isSaved) => {
+      if (isSaved) this.scopes.reset();
       if (isSaved && after) this.goTo(note.after);
       pivot();
       onShown?.(isSaved);

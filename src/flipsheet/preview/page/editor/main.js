@@ -62,8 +62,8 @@ const sidePanels = {
 /** @type {Panel} */
 const side = new Panel(
   "panel",
-  () => [tabs.shown, editor.outline, saver.tries, ...sidePanels[tabs.shown][0]()],
-  () => sidePanels[tabs.shown][1](),
+  () => [tabs.shown, picker.job, editor.outline, saver.tries, ...sidePanels[tabs.shown][0]()],
+  () => (picker.job ? [picker.help()] : sidePanels[tabs.shown][1]()),
 );
 const tabs = new Tabs(side, (name) => tryout.switch(name === "try"));
 /** @type {Tools} */
@@ -90,6 +90,7 @@ addEventListener("keyup", ({ key }) => {
   if (key.startsWith("Arrow") || key === "Meta") saver.inTurn(() => shapes.saveNudge());
 });
 stageTools.onName = () => nameChosen(tools);
+byId("gallery").ondblclick = () => tabs.focus("animation", "Name of the animation");
 byId("steps").ondblclick = () => tabs.focus("step", "Time in milliseconds");
 page.controls.add(editingCommands(tools));
 page.atlas.onDraw = (context) => {

@@ -77,6 +77,11 @@ export class Picker {
     this.editor.goTo(from);
   }
 
+  help() {
+    const keys = "The arrows reach a cell, Space picks it, and Enter finishes.";
+    return element("p", "note", `The picked cells play above. A cell may be picked twice. ${keys}`);
+  }
+
   bar() {
     const { job, picked } = this;
     if (!job) return [];

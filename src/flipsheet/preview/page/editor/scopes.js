@@ -30,6 +30,11 @@ export class Scopes {
     this.editor = editor;
   }
 
+  /** After an edit, "linked" is what was just chosen. A wide scope that stayed would be a trap. */
+  reset() {
+    [this.kind, this.onlyFacing] = ["linked", null];
+  }
+
   get hasFacings() {
     return Object.keys(this.editor.animation?.outline.drawn ?? {}).length > 1;
   }

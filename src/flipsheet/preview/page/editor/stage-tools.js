@@ -39,6 +39,7 @@ export class StageTools {
     this.shapes = shapes;
     this.camera = editor.page.stage.camera;
     editor.page.stage.adjust = (step) => this.#adjusted(step);
+    editor.page.stage.subjectOf = closeUp;
     editor.page.stage.onDraw = (context) => this.#draw(context);
     this.#view.addEventListener("pointerdown", (event) => this.#press(event), true);
     this.#view.addEventListener("dblclick", (event) => this.#doubleClick(event), true);
@@ -280,6 +281,26 @@ export class StageTools {
     if (!across || !down) return across ? "ew-resize" : "ns-resize";
     return across === down ? "nwse-resize" : "nesw-resize";
   }
+}
+
+/**
+ * The art, its shapes and its pivot, with some room round them. Cells are often mostly empty.
+ * @param {{ ink: number[], bounds: number[], steps: Step[] }} animation
+ */
+function closeUp({ ink, bounds, steps }) {
+  const corners = steps.flatMap((step) =>
+    shapesOf(step).flatMap(([, [x, y, width = 0, height = 0]]) => [
+      fromPivot(step, [x, y]),
+      fromPivot(step, [x + width, y + height]),
+    ]),
+  );
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
+    const room = ink[axis + 2] / 5;
+    const low = Math.max(bounds[axis], ink[axis] - room);
+    const high = Math.min(bounds[axis] + bounds[axis + 2], ink[axis] + ink[axis + 2] + room);
+    return corners.reduce(([a, b], at) => [Math.min(a, at[axis]), Math.max(b, at[axis])], [low, high]);
+  });
+  return [left, top, right - left, bottom - top];
 }
 
 /**

@@ -1,0 +1,147 @@
+"""Who may write the file, and what is never overwritten."""
+
+import json
+import os
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+import flipsheet
+
+from support.editing import Edited, times
+from support.preview import KNIGHT
+
+SLOWER = {"edit": "put", "animation": "idle", "setting": ["ms"], "value": 250}
+
+
+def ask(url, path, request=None, **headers):
+    """As the page does, but for the headers given. None leaves one out."""
+    parts = urlsplit(url)
+    usual = {"Origin": f"http://{parts.netloc}", "X-Flipsheet-Token": parts.query[len("token=") :]}
+    sent = {name: value for name, value in (usual | headers).items() if value is not None}
+    with closing(HTTPConnection(parts.netloc)) as connection:
+        body = None if request is None else json.dumps(request).encode()
+        connection.request("GET" if body is None else "POST", path, body, sent)
+        response = connection.getresponse()
+        return response.status, response.read().decode()
+
+
+def edit_of(url):
+    return {"revision": json.loads(ask(url, "/state")[1])["editor"]["revision"], "edits": [SLOWER]}
+
+
+@pytest.fixture
+def url(knight, serve):
+    return serve(knight, edit=True)
+
+
+def test_writing_needs_the_token_and_the_own_origin(knight, url):
+    edit, token = edit_of(url), url.partition("=")[2]
+    for headers in (
+        {"Origin": "http://example.test"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+        {"Origin": None},
+        {"Origin": "http://example.test", "Host": "example.test"},
+        {"X-Flipsheet-Token": None},
+        {"X-Flipsheet-Token": token[:-1] + "é"},
+    ):
+        assert [ask(url, path, edit, **headers)[0] for path in ("/edit", "/undo")] == [403, 403]
+    assert knight.read_text() == KNIGHT
+    for path in ("/", "/state", "/outline", "/editor/saver.js"):
+        assert token not in ask(url, path)[1]
+    assert token not in ask(url, "/", Host="example.test")[1]
+    assert ask(url, "/edit", edit)[0] == 200
+    assert "ms = 250" in knight.read_text()
+
+
+def test_a_preview_changes_nothing(knight, serve):
+    url = serve(knight)
+    assert ask(url, "/edit", {"edits": [SLOWER]})[0] == 405
+    assert [ask(url, path)[0] for path in ("/outline", "/editor/main.js")] == [404, 404]
+
+
+def test_a_senseless_or_huge_request_is_refused(knight, url):
+    for edits in (3, [{}], [SLOWER | {"more": 1}], [SLOWER, SLOWER | {"setting": []}]):
+        assert ask(url, "/edit", edit_of(url) | {"edits": edits})[0] == 400
+    assert ask(url, "/edit", {}, **{"Content-Length": "2000000"})[0] == 413
+    assert knight.read_text() == KNIGHT
+
+
+def test_an_outside_change_is_never_overwritten(knight, url):
+    assert ask(url, "/edit", edit_of(url))[0] == 200
+    stale = edit_of(url)
+    knight.write_text(typed := knight.read_text() + "# mine\n")
+    for path in ("/edit", "/undo"):
+        status, cause = ask(url, path, stale)
+        assert (status, "changed by another program" in cause) == (422, True)
+    assert knight.read_text() == typed
+
+    assert ask(url, "/edit", edit_of(url) | {"edits": [SLOWER | {"value": 5}]})[0] == 200
+    assert [ask(url, "/undo", {})[0] for _ in range(2)] == [200, 422]
+    assert knight.read_text() == typed
+
+
+def test_a_save_that_comes_while_an_edit_is_being_made(tmp_path):
+    edited = Edited(tmp_path, KNIGHT)
+
+    def slow_edit(bench):
+        bench.document.set(("fps",), 3)
+        edited.path.write_text(f"{KNIGHT}# mine")
+
+    with pytest.raises(flipsheet.FlipsheetError, match="changed by another program"):
+        edited.session.change(edited.revision, slow_edit)
+    assert edited.changes == ["+# mine"]
+
+
+def test_a_failed_write_leaves_the_file_and_the_history(tmp_path):
+    resource = pytest.importorskip("resource")
+    edited = Edited(tmp_path, KNIGHT)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50, limits[1]))  # As good as a full disk.
+    try:
+        with pytest.raises(flipsheet.FlipsheetError, match="cannot be written"):
+            edited.put("idle", "ms", 250)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (edited.changes, edited.session.done) == ([], [])
+    assert sorted(os.listdir(tmp_path)) == ["knight.png", "knight.toml"]  # noqa: PTH208
+
+
+def test_a_link_and_permissions_stay_and_a_running_game_follows(tmp_path):
+    edited = Edited(tmp_path, KNIGHT)
+    real = edited.path.rename(tmp_path / "real.toml")
+    edited.path.symlink_to(real)
+    real.chmod(0o640)
+    library = flipsheet.Library(edited.path)
+    edited.put("idle", "ms", 250)
+    assert (edited.path.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o640)
+    assert library.reload()
+    assert times(library.animations["idle"]) == [250, 250]
+
+
+def test_the_page_says_why_an_edit_was_not_saved(knight, artist, expect):
+    toast = artist.page.locator("#toast")
+    artist.open("idle")
+    artist.press("Control+a")
+    artist.fill("Time in milliseconds", 0)
+    expect(toast).to_contain_text("take no time")
+    expect(artist.control("Time in milliseconds")).to_have_value("100")
+
+    knight.chmod(0o444)
+    artist.fill("Time in milliseconds", 50)
+    expect(toast).to_contain_text("read-only")
+    knight.chmod(0o644)
+
+    knight.write_text(broken := KNIGHT.replace('"idle"', '"idel"'))
+    expect(artist.page.locator("#errors")).to_be_visible()
+    artist.press("Control+d")
+    expect(toast).to_contain_text("mend them")
+    assert knight.read_text() == broken
+
+    knight.write_text(KNIGHT.replace('"0-1"', '"0-2"'))
+    expect(artist.page.locator(".step")).to_have_count(3)
+    artist.press("End", "Control+d")
+    assert 'frames = "0-2, 2"' in artist.added()

@@ -1,0 +1,85 @@
+"""What the editor opens, and the one file that it makes for that."""
+
+import subprocess
+import sys
+
+import pytest
+from PIL import Image, ImageDraw
+
+import flipsheet
+from flipsheet.project.editing.opening import Opened
+from flipsheet.sources.options import Options
+
+from support.editing import cells
+from support.preview import pick
+
+
+def figures(path, count, rows=1):
+    image = Image.new("RGBA", (16 * count, 16 * rows))
+    for row in range(rows):
+        for n in range(count):
+            corners = (16 * n + 4, 16 * row + 3 + n % 2, 16 * n + 11, 16 * row + 14)
+            ImageDraw.Draw(image).ellipse(corners, (200, 40 * n, 90 * row))
+    path.parent.mkdir(exist_ok=True)
+    image.save(path)
+    return path
+
+
+def test_a_picture_opens_with_its_guesses(tmp_path, sit_down, expect):
+    picture = figures(tmp_path / "slime.png", 4, 2)
+    artist = sit_down(picture, picture.with_suffix(".toml"))
+    expect(artist.control("Cut into 16 x 16")).to_have_attribute("aria-pressed", "true")
+    assert list(tmp_path.iterdir()) == [picture]
+
+    artist.page.locator("#atlas-bar [aria-pressed=false]").first.click()
+    assert "size = 16" not in artist.added()
+    artist.click("Cut into 16 x 16")
+    artist.fill("Cell width", 32)
+    assert "size = [32, 16]" in artist.added()
+    assert cells(artist["row1"]) == [2, 3]
+    artist.click("Keep these cells", "Undo", "Undo", "Undo")
+    assert list(tmp_path.iterdir()) == [picture]
+
+
+def test_another_sheet_gets_a_file_beside_it(tmp_path, knight, sit_down, expect):
+    sheet = tmp_path / "art" / "knight.json"
+    flipsheet.save(flipsheet.load(knight), sheet, format="aseprite-json")
+    before = {path: path.read_bytes() for path in sheet.parent.iterdir()}
+    artist = sit_down(sheet, sheet.with_suffix(".toml"))
+    pick(artist.page, "attack")
+    artist.press("End", "Shift+e")
+    assert not artist.path.exists()
+    artist.type("done")
+    added = artist.added()
+    assert added[1].startswith('source = "knight.json"')
+    assert 'at.3.events = "done"' in added
+    assert {p: p.read_bytes() for p in sheet.parent.iterdir() if p != artist.path} == before
+    assert Opened(sheet, Options()).session.path == artist.path
+
+
+def test_a_folder_of_strips(tmp_path):
+    for name, count in (("idle", 4), ("run", 6)):
+        figures(tmp_path / "fox" / f"{name}.png", count)
+    session = Opened(tmp_path / "fox", Options()).session
+    session.edit("", [{"edit": "arrange", "animation": "run", "steps": [5, 0], "facing": "right"}])
+    assert session.path == tmp_path / "fox" / "fox.toml"
+    assert cells(flipsheet.load(session.path).animations["run"]) == [5, 0]
+    assert not Opened(tmp_path / "fox", Options()).session.is_draft
+
+
+@pytest.mark.parametrize("text", ["[tool]\nname = 1\n", 'version = 1\nsource = "knight.toml"\n'])
+def test_a_namesake_that_is_about_something_else_is_left_alone(tmp_path, knight, text):
+    (tmp_path / "slime.toml").write_text(text)
+    session = Opened(figures(tmp_path / "slime.png", 4), Options()).session
+    assert (session.path.name, session.is_draft) == ("slime-2.toml", True)
+
+
+def test_the_command_prints_the_address_with_its_token(tmp_path, knight):
+    command = [sys.executable, "-m", "flipsheet", "edit", "--port", "0", "--no-open"]
+    with subprocess.Popen([*command, knight], stdout=subprocess.PIPE, text=True) as process:
+        line = process.stdout.readline()
+        process.terminate()
+    assert f"Editing {knight} at http://127.0.0.1:" in line
+    assert "/?token=" in line
+    missing = subprocess.run([*command, tmp_path / "no.png"], capture_output=True, text=True)
+    assert (missing.returncode, "no such file" in missing.stderr) == (1, True)

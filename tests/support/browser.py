@@ -1,0 +1,86 @@
+"""Fixtures for the page: its server, and a real browser."""
+
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Thread
+
+import pytest
+
+from flipsheet.preview.catalog import Catalog
+from flipsheet.preview.desk import Desk
+from flipsheet.preview.server import open_server
+from flipsheet.project.editing.opening import Opened
+from flipsheet.sources.options import Options
+
+from support.preview import write_sheet
+
+PATIENCE_MS = 15_000
+
+
+@pytest.fixture
+def knight(tmp_path):
+    return write_sheet(tmp_path)
+
+
+@pytest.fixture
+def serve(tmp_path, monkeypatch):
+    """Starts the server on a free port, and returns its address. A thread starts it fastest."""
+    monkeypatch.chdir(tmp_path)
+    with ExitStack() as stack:
+
+        def start(*sources, edit=False, port=0):
+            paths = list(map(Path, sources))
+            shelf = Desk(Opened(*paths, Options())) if edit else Catalog(paths, Options())
+            server = stack.enter_context(open_server(shelf, port))
+            Thread(target=server.serve_forever, args=[0.02]).start()
+            stack.callback(server.shutdown)
+            return server.url
+
+        yield start
+
+
+# Not for the whole run: Playwright holds the thread's event loop, which other tests may need.
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("there is no Chromium on PATH")
+    with api.sync_playwright() as playwright:
+        api.expect.set_options(timeout=PATIENCE_MS)
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+        )
+
+
+@pytest.fixture
+def expect(browser):
+    from playwright.sync_api import expect
+
+    return expect
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens an address. The test fails if the page throws, or asks another place for anything."""
+    pages, faults = [], []
+
+    def open_page(url, *, stop_clock=False, **settings):
+        page = browser.new_page(**{"viewport": {"width": 1200, "height": 720}} | settings)
+        pages.append(page)
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", faults.append)
+        own = (url.partition("?")[0], "data:", "blob:")
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        if stop_clock:
+            page.clock.install(time=0)
+            page.clock.pause_at(3600)
+        page.goto(url)
+        page.locator("#status.live, #status.saved, #status.broken").wait_for()
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults
