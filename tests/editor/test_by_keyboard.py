@@ -8,7 +8,9 @@ TO_THE_SWING = ("ArrowDown", "End", "ArrowLeft")
 
 def test_shapes(artist):
     keyboard = artist.page.keyboard
-    artist.press(*TO_THE_SWING, "w", "w", "Control+ArrowLeft", "Control+Shift+ArrowDown", "Alt+ArrowRight")
+    artist.press(
+        *TO_THE_SWING, "w", "w", "Control+ArrowLeft", "Control+Shift+ArrowDown", "Alt+ArrowRight"
+    )
     assert artist.added() == ["at.2.boxes.hit = [3, 11, 5, 3]"]
     keyboard.down("Control")
     for _ in range(5):
@@ -41,7 +43,10 @@ def test_shapes(artist):
 def test_steps(artist):
     # Keys that are pressed faster than the file is saved wait their turn.
     artist.press(*TO_THE_SWING, "<", "<", "Control+d", "End", "Delete")
-    assert (cells(artist["attack"]), marks(artist["attack"])) == ([4, 4, 2, 3], ["swing"] * 2 + [""] * 2)
+    assert (cells(artist["attack"]), marks(artist["attack"])) == (
+        [4, 4, 2, 3],
+        ["swing"] * 2 + [""] * 2,
+    )
     assert 'at.0-1.events = "swing"' in artist.added()
     artist.press("Shift+ArrowLeft", "Shift+t")
     artist.type("75")
@@ -80,7 +85,9 @@ def test_animations_and_their_fields(artist, expect):
 def test_the_try_out_plays_combos_and_in_betweens(tmp_path, sit_down, expect):
     text = KNIGHT.replace("at.2.events", 'at.1-last.on.attack = "charge"\nat.2.events')
     text = text.replace("[100, 300, 200, 100]", "[1, 60000, 200, 100]")
-    text += '[animations.run]\nframes = 0\n[animations.set]\nframes = 1\nafter = "idle"\nbefore = "run"'
+    text += (
+        '[animations.run]\nframes = 0\n[animations.set]\nframes = 1\nafter = "idle"\nbefore = "run"'
+    )
     artist = sit_down(write_sheet(tmp_path, text))
     playing, log = artist.page.locator("#animation-name"), artist.page.locator("#events")
     artist.press("y")

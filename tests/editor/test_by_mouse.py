@@ -14,7 +14,9 @@ def test_boxes(artist, expect):
     artist.drag(at(7, 2), at(8, 0))
     assert artist.added() == ["at.2.boxes.hit = [3, 0, 5, 5]"]
 
-    artist.drag(artist.page.get_by_title("Drag the start of hit"), artist.page.locator(".edge").nth(0))
+    artist.drag(
+        artist.page.get_by_title("Drag the start of hit"), artist.page.locator(".edge").nth(0)
+    )
     assert artist.added() == ["at.1-2.boxes.hit = [3, 0, 5, 5]"]
     artist.click("Apply to the selected steps", "Fit to the visible pixels")
     assert boxes(artist["attack"], "hit") == [None, (3, 0, 5, 5), (0, 0, 8, 6), None]
@@ -52,7 +54,11 @@ def test_points_and_the_pivot(artist):
     artist.drag(at(3, 5), at(1, 6))  # The art has stayed where it was.
     assert artist.added() == ["at.2.pivot = [1, 6]"]
     step = artist["attack"].steps[2]
-    assert (step.pivot, step.angles, artist["idle"].steps[0].pivot) == ((1, 6), {"tip": -45}, (3, 5))
+    assert (step.pivot, step.angles, artist["idle"].steps[0].pivot) == (
+        (1, 6),
+        {"tip": -45},
+        (3, 5),
+    )
 
 
 def test_steps_times_and_the_loop(artist):
@@ -65,7 +71,12 @@ def test_steps_times_and_the_loop(artist):
     assert artist.added() == ["ms = [100, 150, 100, 100]"]
 
     artist.drag(artist.step(0), page.locator(".edge").nth(2))
-    assert artist.added() == ['frames = "5-6, 4, 7"', "ms = [150, 100, 100, 100]", 'loop = "0-3"', 'at.2.events = "begin"']
+    assert artist.added() == [
+        'frames = "5-6, 4, 7"',
+        "ms = [150, 100, 100, 100]",
+        'loop = "0-3"',
+        'at.2.events = "begin"',
+    ]
     artist.step(0).click()
     artist.step(1).click(modifiers=["Shift"])
     artist.fill("Time in milliseconds", 40)
@@ -133,7 +144,9 @@ def test_events_data_and_the_rules_of_steps(artist):
     artist.choose("On attack", "plays charge")
     artist.choose("May cut in", "idle")
     added = artist.added()
-    assert {"at.2-3.data.damage = 2.5", 'at.2-3.on.attack = "charge"', 'at.2-3.cancel = "idle"'} < {*added}
+    assert {"at.2-3.data.damage = 2.5", 'at.2-3.on.attack = "charge"', 'at.2-3.cancel = "idle"'} < {
+        *added
+    }
     assert marks(artist["attack"]) == ["", "", "swing shout", "shout"]
     assert artist["attack"].steps[2].marks[0].data == {"sound": "clang.ogg"}
     artist.click("Remove the event shout", "Mirrored")

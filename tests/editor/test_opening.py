@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 import flipsheet
 from flipsheet.project.editing.opening import Opened
+from flipsheet.project.editing.session import revision_of
 from flipsheet.sources.options import Options
 
 from support.editing import cells
@@ -64,6 +65,12 @@ def test_a_folder_of_strips(tmp_path):
     session.edit("", [{"edit": "arrange", "animation": "run", "steps": [5, 0], "facing": "right"}])
     assert session.path == tmp_path / "fox" / "fox.toml"
     assert cells(flipsheet.load(session.path).animations["run"]) == [5, 0]
+    edits = [
+        {"edit": "create", "name": "skid", "frames": ["run_3", "run_2"]},
+        {"edit": "delete", "animation": "run"},
+    ]
+    session.edit(revision_of(session.saved()), edits)
+    assert '[animations.skid]\nimage = "run.png"\nframes = "3-2"' in session.path.read_text()
     assert not Opened(tmp_path / "fox", Options()).session.is_draft
 
 

@@ -29,10 +29,10 @@ def serve(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with ExitStack() as stack:
 
-        def start(*sources, edit=False, port=0):
+        def start(*sources, edit=False):
             paths = list(map(Path, sources))
             shelf = Desk(Opened(*paths, Options())) if edit else Catalog(paths, Options())
-            server = stack.enter_context(open_server(shelf, port))
+            server = stack.enter_context(open_server(shelf, 0))
             Thread(target=server.serve_forever, args=[0.02]).start()
             stack.callback(server.shutdown)
             return server.url

@@ -67,7 +67,9 @@ export function looseFrames(name, frames, duration = 100) {
 function enclose(frames, partOf) {
   const [[left, right], [top, bottom]] = [0, 1].map((axis) => [
     Math.min(...frames.map((frame) => partOf(frame)[axis] - frame.pivot[axis])),
-    Math.max(...frames.map((frame) => partOf(frame)[axis] + partOf(frame)[axis + 2] - frame.pivot[axis])),
+    Math.max(
+      ...frames.map((frame) => partOf(frame)[axis] + partOf(frame)[axis + 2] - frame.pivot[axis]),
+    ),
   ]);
   return [left, top, right - left, bottom - top];
 }

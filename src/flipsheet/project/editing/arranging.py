@@ -69,15 +69,36 @@ def arrange(bench: Bench, animation: str, steps: Sequence[int | str], facing: st
 
 
 def list_frames(bench: Bench, name: str, frames: Sequence[str]) -> None:
-    """Give a new animation its frames, by number where they are cells of the file's one image."""
+    """Give a new animation its frames, by number where they are cells of one image."""
     sheet, document = bench.sheet, bench.document
     if missing := [each for each in frames if each not in sheet.frames]:
         raise FlipsheetError(f"there is no frame named {quoted(missing[0])}")
-    is_grid = document.get("grid") is not None and document.get("source") is None
-    is_one_image = len({frame.texture for frame in sheet.frames.values()}) == 1
-    numbers = {each: number for number, each in enumerate(sheet.frames)}
-    items = [numbers[each] if is_grid and is_one_image else each for each in frames]
-    document.set((*bench.table(name), "frames"), _spelled_frames(items, sheet.frames))
+    table, textures = bench.table(name), {sheet.frames[each].texture for each in frames}
+    line: list[str] = []
+    # The cells of a strip exist only as long as some animation names its image.
+    for other, animation in sheet.animations.items():
+        is_strip = document.get(*bench.table(other), "image") is not None
+        if (
+            is_strip
+            and len(animation.facings or ()) < 2
+            and textures == {animation.cycle[0].frame.texture}
+        ):
+            for key in ("image", "size", "grid"):
+                document.set((*table, key), document.get(*bench.table(other), key))
+            document.set((*table, "facings"), False)
+            line = [step.frame.name for step in bench.listing(name).steps]
+            document.set((*table, "facings"), None)
+            break
+    else:
+        line = list(sheet.frames) if _is_one_grid(bench) else []
+    items = [line.index(each) if each in line else each for each in frames]
+    document.set((*table, "frames"), _spelled_frames(items, sheet.frames))
+
+
+def _is_one_grid(bench: Bench) -> bool:
+    """Whether a frame's number will stay what it is when other animations come and go."""
+    is_grid = bench.document.get("grid") is not None and bench.document.get("source") is None
+    return is_grid and len({frame.texture for frame in bench.sheet.frames.values()}) == 1
 
 
 def _lines(bench: Bench, name: str) -> dict[str, list[str]]:
@@ -88,8 +109,9 @@ def _lines(bench: Bench, name: str) -> dict[str, list[str]]:
     tables |= {(*probe, "facing", each): bench.table(name, each) for each in facings}
     keys = {(*to, key): document.get(*at, key) for to, at in tables.items() for key in _LINE_KEYS}
     if all(value is None for value in keys.values()):
-        is_grid = document.get("grid") is not None and document.get("source") is None
-        is_numbered = is_grid or any(_has_numbers(bench, table) for table in tables.values())
+        is_numbered = _is_one_grid(bench) or any(
+            _has_numbers(bench, table) for table in tables.values()
+        )
         return dict.fromkeys(facings, list(bench.sheet.frames) if is_numbered else [])
     with document.trial():
         document.set((*probe, "frames"), "0-last")
@@ -166,8 +188,9 @@ def _take_from_source(bench: Bench, name: str) -> None:
     document.set((*table, "from"), None)
     if listing.direction.bounces and document.get(*table, "direction") is None:
         document.set((*table, "direction"), "bounce")
-    if len(bench.drawn_facings(name)) > 1:
-        document.set((*table, "facings"), list(before.facings or ["right"]))
+    drawn = before.facings is not None and list(before.facings or ["right"])
+    if drawn != (bench.animation(name).facings is not None and bench.drawn_facings(name)):
+        document.set((*table, "facings"), drawn)
     for key in RULES:
         if (value := getattr(before, key)) != getattr(bench.animation(name), key):
             document.set((*table, key), list(value) if isinstance(value, tuple) else value)

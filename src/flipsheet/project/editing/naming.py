@@ -1,6 +1,7 @@
 """Edits that add, rename and remove whole animations."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.project.editing.arranging import list_frames
@@ -48,8 +49,10 @@ def delete(bench: Bench, animation: str) -> None:
     if is_own and list(bench.sheet.animations) == [animation]:
         raise FlipsheetError("a sheet needs at least one animation")
     bench.document.set(table, None)
-    if is_own:
-        _redirect(bench, animation, None)
+    with suppress(FlipsheetError):  # It does not load while something mentions the name.
+        if animation in bench.sheet.animations:
+            return
+    _redirect(bench, animation, None)
 
 
 def _check_free(bench: Bench, name: str) -> None:

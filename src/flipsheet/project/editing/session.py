@@ -33,10 +33,6 @@ EDITS: Mapping[str, Callable[..., None]] = {
 """Each takes a Bench, and an edit's other keys as its arguments."""
 
 
-class StaleError(FlipsheetError):
-    """The file is no longer the one that an edit was meant for."""
-
-
 class Change(NamedTuple):
     before: bytes | None
     """None where there was no file."""
@@ -133,9 +129,9 @@ class Session:
         if mode is not None:
             target.chmod(mode)
 
-    def _stale(self) -> StaleError:
-        cause = "it was changed by another program meanwhile, so this edit was not made"
-        return StaleError(Diagnostic(cause, str(self.path)))
+    def _stale(self) -> FlipsheetError:
+        cause = "the file was changed by another program meanwhile"
+        return FlipsheetError(Diagnostic(cause, str(self.path)))
 
 
 def revision_of(saved: bytes | None) -> str:

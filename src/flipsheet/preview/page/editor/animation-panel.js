@@ -40,7 +40,11 @@ export function animationPanel(tools) {
       row("Name", fields.textField("Name of the animation", name, rename, { offers })),
       // A draft names a picture's rows by their numbers.
       /^row\d+$/.test(name) &&
-        element("div", "segments", ...offers.map((to) => button(to, () => rename(to), `Name it ${to}`))),
+        element(
+          "div",
+          "segments",
+          ...offers.map((to) => button(to, () => rename(to), `Name it ${to}`)),
+        ),
       element(
         "div",
         "buttons",

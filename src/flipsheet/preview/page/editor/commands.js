@@ -79,12 +79,10 @@ export function editingCommands(tools) {
         () => editor.outline,
       ),
       rename: command("Rename", "F2", () => nameChosen(tools)),
-      duplicateAnimation: command("Duplicate the animation", "Ctrl+Shift+d", () =>
+      duplicateAnimation: command("Duplicate animation", "Ctrl+Shift+d", () =>
         duplicateAnimation(tools),
       ),
-      deleteAnimation: command("Delete the animation", "Shift+Delete", () =>
-        deleteAnimation(tools),
-      ),
+      deleteAnimation: command("Delete animation", "Shift+Delete", () => deleteAnimation(tools)),
       grid: command(
         "Change the cells",
         "Shift+g",
@@ -122,7 +120,7 @@ export function editingCommands(tools) {
       later: command("Move later", ">", () => steps.moveBy(1)),
       addSteps: command("Add steps", "Shift+i Insert", () => picker.pickSteps()),
       duplicate: command("Duplicate", "Ctrl+d", () => steps.duplicate()),
-      remove: command("Remove the steps, or the shape", "Delete Backspace", () => {
+      remove: command("Delete the shape or steps", "Delete Backspace", () => {
         if (!editor.shape) steps.remove();
         else if (shapes.numbers) shapes.setter(editor.shape)("Delete", null);
       }),
@@ -155,7 +153,7 @@ export function editingCommands(tools) {
         const all = editor.step ? shapesOf(editor.step).map(([shape]) => shape) : [];
         editor.choose(all[(all.findIndex((each) => isSame(each, editor.shape)) + 1) % all.length]);
       }),
-      ...nudges("Nudge; with Shift by 10", "Ctrl+", false),
+      ...nudges("Nudge (Shift: 10)", "Ctrl+", false),
       ...nudges("Resize or turn", "Alt+", true),
       fitBox: command(
         "Fit to the pixels",

@@ -31,7 +31,10 @@ export class Editor {
     page.controls.inTurn = (action) => this.saver.inTurn(action);
     page.timeline.firstNumber = 0;
     page.onState = async (state) => {
-      this.outline = await (await request("outline")).json();
+      const answer = await request("outline").catch(({ message }) => {
+        showToast(`This file cannot be edited: ${message}`);
+      });
+      this.outline = (await answer?.json()) ?? null;
       this.saver.file = state.editor;
       this.saver.isBroken = state.sheet.errors.length > 0;
     };

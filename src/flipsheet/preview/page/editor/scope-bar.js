@@ -18,6 +18,8 @@ const MOST_NAMES = 6;
 export function scopeBar(tools) {
   const { editor, stageTools } = tools;
   const { scopes, shape, selection, animation } = editor;
+  if (editor.page.transport.isDriven)
+    return [element("span", "term", "Trying out; pick another tab to edit")];
   if (!animation) return [];
   const { tool, names } = stageTools;
   const isNew = tool === "boxes" || tool === "points";

@@ -298,7 +298,10 @@ function closeUp({ ink, bounds, steps }) {
     const room = ink[axis + 2] / 5;
     const low = Math.max(bounds[axis], ink[axis] - room);
     const high = Math.min(bounds[axis] + bounds[axis + 2], ink[axis] + ink[axis + 2] + room);
-    return corners.reduce(([a, b], at) => [Math.min(a, at[axis]), Math.max(b, at[axis])], [low, high]);
+    return corners.reduce(
+      ([a, b], at) => [Math.min(a, at[axis]), Math.max(b, at[axis])],
+      [low, high],
+    );
   });
   return [left, top, right - left, bottom - top];
 }

@@ -21,11 +21,7 @@ export function stepPanel(tools) {
   const outline = animation.drawn.steps[position];
   return [
     timeSection(tools, step),
-    section(
-      "Pivot, boxes and points",
-      "",
-      ...shapesOf(step).map((each) => shapeRow(tools, step, ...each)),
-    ),
+    section("Shapes", "", ...shapesOf(step).map((each) => shapeRow(tools, step, ...each))),
     eventSection(tools, outline),
     dataSection(tools, outline),
     ruleSection(tools, outline),
@@ -209,7 +205,7 @@ function ruleSection({ editor }, { on, cancel, depth }) {
     const value = new Map(depth).get(slot) ?? null;
     const reset =
       value !== null && iconButton("close", `Reset the depth of ${slot}`, () => save(null));
-    return row(slot, numberField(`Depth of ${slot}`, value, save), "depth", reset);
+    return row(slot, "depth", numberField(`Depth of ${slot}`, value, save), reset);
   });
   return section(
     "Rules",
@@ -217,7 +213,7 @@ function ruleSection({ editor }, { on, cancel, depth }) {
     ...triggers,
     row("On trigger", fields.adder("New trigger rule", "add…", free, add)),
     row(
-      "Cut in by",
+      "May cut in",
       cancel !== true &&
         fields.nameList("May cut in", cancel, names, (chosen) =>
           cancels(chosen.length ? chosen : null),

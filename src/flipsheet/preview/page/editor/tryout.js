@@ -21,6 +21,8 @@ export class Tryout {
   #calls = [];
   /** @type {object | null} */
   #snapshot = null;
+  /** The animation that was last picked among the cards, which here means to prefer it. */
+  #picked = "";
   #unsent = 0;
   #clock = 0;
   #isAsking = false;
@@ -52,6 +54,8 @@ export class Tryout {
   advance(milliseconds) {
     const { transport } = this.page;
     if (!this.isOn) return;
+    if (transport.picked?.name !== this.#picked) this.#prefer(transport.picked.name);
+    this.#picked = transport.picked?.name;
     if (transport.playing) this.#unsent += milliseconds * transport.speed;
     if (!this.#isAsking && (this.#unsent || this.#calls.length)) this.#ask();
   }
@@ -89,7 +93,8 @@ export class Tryout {
   }
 
   #restart() {
-    const { animation } = this.page.transport;
+    const { animation, picked } = this.page.transport;
+    this.#picked = picked?.name;
     [this.#snapshot, this.#unsent, this.#clock] = [null, 0, 0];
     this.#calls = animation?.turns ? [["face", animation.facing]] : [];
     this.page.transport.playing = true;
