@@ -7,7 +7,7 @@ import pytest
 
 from support.files import atlas, run, sfml, toml, write
 
-COMMANDS = ["info", "check", "render", "preview", "convert", "pack", "unpack"]
+COMMANDS = ["info", "check", "render", "preview", "edit", "convert", "pack", "unpack"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
