@@ -75,6 +75,19 @@ class HandWritten(Wanderer, pygame.sprite.Sprite):
 
 
 class Ours(Wanderer, AnimatedSprite):
+    # The same as above, but Python would tune one shared function to only one of the classes.
+    def update(self, seconds: float) -> None:
+        self.wait -= seconds
+        if self.wait < 0:
+            self.decide()
+        self.play(NAMES[self.row])
+        self.flip_x = self.dx < 0
+        self.x += self.dx * seconds
+        self.rect.midbottom = self.x, self.y
+        self.animate(seconds)
+
+
+class OursByPosition(Wanderer, AnimatedSprite):
     def update(self, seconds: float) -> None:
         self.wait -= seconds
         if self.wait < 0:
@@ -97,12 +110,16 @@ def _characters(screen: pygame.Surface) -> None:
             member.start(number, position)
         return lambda seconds: (members.update(seconds), members.draw(screen))
 
-    ours, theirs = _compare(
+    ours, theirs, by_position = _compare(
         "1,000 characters play, flip, move, animate and are drawn",
         group(lambda: Ours(sheet)),
-        {"a timer class, both facings made beforehand": group(lambda: HandWritten(right, left))},
+        {
+            "a timer class, both facings made beforehand": group(lambda: HandWritten(right, left)),
+            "AnimatedSprite, moved by position": group(lambda: OursByPosition(sheet)),
+        },
     )
     target("characters' time over the timer class's", ours / theirs, most=1.4)
+    print(f"         the same, moved by position and not by rect: {by_position / theirs:.2f}x")
 
 
 def _dressed_characters(screen: pygame.Surface) -> None:
@@ -153,7 +170,7 @@ def _changing(
     name: str,
     value_at: Callable[[float], float],
     by_hand: Callable[[pygame.Surface, float], pygame.Surface],
-) -> tuple[float, float]:
+) -> list[float]:
     sheet, frames = _grid(workload.IMAGE, workload.SIDE), _cut(workload.IMAGE)
     places = workload.motions(200)[0].tolist()
     sprites, timers, clocks = [], [], {"ours": 0.0, "theirs": 0.0}
@@ -205,12 +222,11 @@ def _first_pictures() -> None:
     target("first pictures' time over image.load's", ours / theirs, most=1.5)
 
 
-def _compare(title: str, ours: Tick, theirs: dict[str, Tick]) -> tuple[float, float]:
-    ticks = {"AnimatedSprite": ours, **theirs}
+def _compare(title: str, ours: Tick, others: dict[str, Tick]) -> list[float]:
+    ticks = {"AnimatedSprite": ours, **others}
     times = race({name: workload.ticking(tick) for name, tick in ticks.items()}, rounds=25)
     show(f"pygame: {title}", times, "ms", len(workload.TIME_STEPS))
-    our_time, their_time = times.values()
-    return our_time, their_time
+    return list(times.values())
 
 
 def _layer_image(side: int, seed: int) -> Image.Image:

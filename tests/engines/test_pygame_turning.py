@@ -34,7 +34,7 @@ def test_the_pivot_does_not_jitter(stage, size, pivot, flip_x):
         weights = stage.pygame.surfarray.array3d(sprite.image)[..., 0]
         spot = [np.average(axis + 0.5, weights=weights) for axis in np.indices(weights.shape)]
         errors.append(np.hypot(*(np.add(spot, sprite.rect.topleft) - CENTRE)))
-        assert sprite.position == CENTRE
+        assert (sprite.position, sprite.rect.size) == (CENTRE, sprite.image.get_size())
         assert sprite.rect.center == CENTRE or 2 * pivot[0] != size[0]
     # Rounding pygame's own result to whole pixels would give 0.4 and 0.7.
     assert np.mean(errors) < 0.25

@@ -6,15 +6,15 @@ with importing("pygame"):
     import pygame
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import floor
 from typing import Any, Self, cast
 
 from pygame import Rect
 
 from flipsheet.engines._pygame.crowd import CrowdRenderer
-from flipsheet.engines._pygame.surfaces import Style, shelf, turntable
-from flipsheet.engines._pygame.turning import Picture, Turntable
+from flipsheet.engines._pygame.surfaces import Picture, Style, shelf, turntable
+from flipsheet.engines._pygame.turning import Turn, Turntable
 from flipsheet.engines._shared.cache import Shelf
 from flipsheet.engines._shared.colors import AnyColor, to_color
 from flipsheet.engines._shared.figure import Figure
@@ -25,6 +25,16 @@ from flipsheet.model.live import AnySheet
 from flipsheet.playback.player import Player
 
 __all__ = ["AnimatedSprite", "CrowdRenderer"]
+
+
+class _UnlessSet:
+    """Calls a method for an attribute that is missing. Unlike a property, it slows no other read."""
+
+    def __init__(self, method: Callable[[Any], Any]) -> None:
+        self._method = method
+
+    def __get__(self, instance: object, kind: object = None) -> Any:
+        return self if instance is None else self._method(instance)
 
 
 class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
@@ -47,20 +57,25 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         "_shelf",
         "_style",
         "_top",
+        "_turn",
         "_turntable",
         "events",
-        "image",
         "player",
         "rect",
     )
 
-    image: pygame.Surface
+    def _turn_image(self) -> pygame.Surface:
+        self.image = image = pygame.transform.rotate(*self._turn)  # type: ignore[misc]
+        return image
+
+    image: pygame.Surface = cast(Any, _UnlessSet(_turn_image))
     """The frame's whole canvas as it is shown. It is shared, so copy it before changing it."""
     rect: pygame.Rect
     """Where `image` goes. Moving it moves the sprite. It may be replaced by an FRect."""
 
     _shelf: Shelf[Picture] | None
     _turntable: Turntable | None
+    _turn: Turn | None
     _is_spinning: bool
     """Whether the rotation has changed since the step began."""
 
@@ -142,17 +157,12 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
             return
         self._rotation = degrees
         self._shelf = None
-        if self._turntable is None or not degrees % 90:
+        if self._turntable is not None and degrees % 90:
+            self._is_spinning = True
+            self._spin(self._turntable)
+        else:
             self._is_spinning = degrees % 90 != 0 and not self._style.smooth
             self._show_step()
-            return
-        self._is_spinning = True
-        image, left, top = self._turntable.turned(degrees)
-        self.image = image
-        self.rect.size = image.get_size()
-        self.rect.move_ip(left - self._left, top - self._top)
-        self._left = left
-        self._top = top
 
     def _restyle(self) -> None:
         figure = self._figure
@@ -167,19 +177,30 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         if self._is_spinning:  # It would fill the cache with angles that never come again.
             self._is_spinning = False
             self._turntable = turntable(*figure.shown(), self._style)
-            image, left, top = self._turntable.turned(self._rotation)
-        else:
-            self._turntable = None
-            if self._shelf is None:
-                self._shelf = shelf(figure.flip_y, self._rotation % 360, self._style)
-            step = figure.step() if figure.is_layer else self.player.step
-            image, left, top = self._shelf.picture(step, figure.flip_x)
+            self._spin(self._turntable)
+            return
+        self._turntable = self._turn = None
+        if self._shelf is None:
+            self._shelf = shelf(figure.flip_y, self._rotation % 360, self._style)
+        step = figure.step() if figure.is_layer else self.player.step
+        image, left, top = self._shelf.picture(step, figure.flip_x)
         self.image = image
         self.rect.size = image.get_size()
         if left != self._left or top != self._top:
             self.rect.move_ip(left - self._left, top - self._top)
             self._left = left
             self._top = top
+
+    def _spin(self, upright: Turntable) -> None:
+        """Leaves the turning until `image` is read, as the step or the angle may change first."""
+        self._turn, self.rect.size, left, top = upright.turn(self._rotation)
+        self.rect.move_ip(left - self._left, top - self._top)
+        self._left = left
+        self._top = top
+        try:  # noqa: SIM105 (suppress is slow)
+            del self.image
+        except AttributeError:
+            pass
 
     def _placement(self) -> Placement:
         return Placement(self.position, self._style.scale, self._rotation)
@@ -197,7 +218,9 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
     def __getstate__(self) -> Any:
         """Surfaces cannot be pickled, so the twin looks its own up."""
         attributes, slots = cast(Any, object.__getstate__(self))
-        return attributes, {**slots, "image": None, "_shelf": None, "_turntable": None}
+        return attributes | {"image": None}, slots | dict.fromkeys(
+            ("_shelf", "_turn", "_turntable")
+        )
 
     def __setstate__(self, state: Any) -> None:
         attributes, slots = state

@@ -8,8 +8,7 @@ import numpy as np
 import pygame
 from numpy.typing import NDArray
 
-from flipsheet.engines._pygame.surfaces import Style, encoded_picture
-from flipsheet.engines._pygame.turning import Picture
+from flipsheet.engines._pygame.surfaces import Picture, Style, encoded_picture
 from flipsheet.engines._shared.geometry import from_pivot
 from flipsheet.model.animation import Step
 from flipsheet.model.frame import Box

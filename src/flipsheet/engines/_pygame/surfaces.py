@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from flipsheet.engines._pygame.png import read_png
-from flipsheet.engines._pygame.turning import Picture, Turntable
+from flipsheet.engines._pygame.turning import Turntable
 from flipsheet.engines._shared.cache import Shelf, cached_while_used
 from flipsheet.engines._shared.geometry import (
     drawn_pivot,
@@ -24,6 +24,9 @@ from flipsheet.model.frame import Box, Frame, Point, Size
 from flipsheet.model.geometry import Placement, cos_sin
 
 _WHITE = (255, 255, 255, 255)
+
+Picture = tuple[pygame.Surface, int, int]
+"""A surface, and how far right of and below the pivot its top left is. Plain tuples are fastest."""
 
 
 class Style(NamedTuple):
@@ -46,7 +49,8 @@ def picture(
     """The frame's whole canvas, on an ordinary surface."""
     # Pillow turns smooth pictures, and makes quarter turns, which must match other engines exactly.
     if rotation % 90 and not style.smooth:
-        return turntable(frame, pivot, flip_x, flip_y, style).turned(rotation)
+        turn, _, left, top = turntable(frame, pivot, flip_x, flip_y, style).turn(rotation)
+        return pygame.transform.rotate(*turn), left, top
     if style.color == _WHITE and not style.white:
         return _draw(frame, pivot, flip_x, flip_y, rotation, style)
     uncolored = Style(style.scale, _WHITE, False, style.smooth)
@@ -122,7 +126,7 @@ def _draw(
 
 
 def _canvas(frame: Frame, flip_x: bool, flip_y: bool) -> Image.Image:
-    if not frame.texture._layers:
+    if not frame.texture.raw_size:
         texture_image(frame.texture, read_png)  # Decodes it for the next line, only faster.
     image = frame_image(frame)
     if flip_x:

@@ -13,7 +13,6 @@ from math import floor
 
 import numpy as np
 import pygame
-from pygame.transform import rotate
 
 from flipsheet.model.frame import Point, Rect, Size
 
@@ -26,10 +25,10 @@ _MIDDLE_MOVES = (_RIGHT - _LEFT) / 2 + 1j * (_BOTTOM - _TOP) / 2
 _COST = (_WIDER + _TALLER) * 0.01
 
 
-Picture = tuple[pygame.Surface, int, int]
-"""A surface, and how far right of and below the pivot its top left is. Plain tuples are fastest."""
+Turn = tuple[pygame.Surface, float]
+"""What to give `pygame.transform.rotate`."""
 
-_Plan = tuple[Rect, float, int, int]
+_Plan = tuple[Rect, float, Size, int, int]
 
 
 class Turntable:
@@ -51,18 +50,18 @@ class Turntable:
         reach = math.hypot(max(pivot[0], width - pivot[0]), max(pivot[1], height - pivot[1]))
         self._parts_of_a_degree = 1 << int(math.radians(4 * reach)).bit_length()
 
-    def turned(self, degrees: float) -> Picture:
-        """Clockwise."""
+    def turn(self, degrees: float) -> tuple[Turn, Size, int, int]:
+        """How to turn it clockwise, the result's size, and its top left from the pivot."""
         parts = floor(degrees % 360 * self._parts_of_a_degree + 0.5)
         plan = self._plans.get(parts)
         if plan is None:
             angle = parts / self._parts_of_a_degree
             plan = self._plans[parts] = _plan(self._size, self._pivot, angle)
-        area, anticlockwise, left, top = plan
+        area, anticlockwise, size, left, top = plan
         with_margins = self._areas.get(area)
         if with_margins is None:
             with_margins = self._areas[area] = self.surface.subsurface(area)
-        return rotate(with_margins, anticlockwise), left, top
+        return (with_margins, anticlockwise), size, left, top
 
 
 @lru_cache(maxsize=64)
@@ -72,7 +71,7 @@ def _plans_for(size: Size, pivot: Point) -> dict[int, _Plan]:
 
 
 def _plan(size: Size, pivot: Point, degrees: float) -> _Plan:
-    """The area to turn, pygame's angle, and how far the result's top left is from the pivot."""
+    """The area to turn, pygame's angle, the result's size, and its top left from the pivot."""
     width, height = size
     turn = cmath.rect(1, math.radians(degrees)) if degrees % 90 else 1j ** int(degrees // 90)
     cos, sin = abs(turn.real), abs(turn.imag)
@@ -87,4 +86,5 @@ def _plan(size: Size, pivot: Point, degrees: float) -> _Plan:
     best = int((abs(landing - nearest) + _COST).argmin())
     x, y = _MOST_MARGIN - int(_LEFT[best]), _MOST_MARGIN - int(_TOP[best])
     area = (x, y, int(widths[best]), int(heights[best]))
-    return area, -degrees, -int(nearest[best].real), -int(nearest[best].imag)
+    turned_size = int(across[best]), int(down[best])
+    return area, -degrees, turned_size, -int(nearest[best].real), -int(nearest[best].imag)

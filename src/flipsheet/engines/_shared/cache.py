@@ -75,10 +75,10 @@ class Cached(Generic[_Picture]):
         self._pixels = pixels
 
     def __call__(self, frame: Frame, *how: Hashable) -> _Picture:
-        picture: _Picture = self._entry(frame, how).picture
+        picture: _Picture = self.entry(frame, how).picture
         return picture
 
-    def _entry(self, frame: Frame, how: tuple[Hashable, ...]) -> _Entry:
+    def entry(self, frame: Frame, how: tuple[Hashable, ...]) -> _Entry:
         key = (self, frame.rect, frame.size, frame.offset, frame.rotation, frame.mesh, how)
         entries = _cache.by_texture.get(id(frame.texture))
         entry = entries.get(key) if entries else None
@@ -124,6 +124,6 @@ class Shelf(Generic[_Picture]):
         if len(self._by_step) >= _MOST_ON_A_SHELF:
             self._by_step.clear()
         how = (step.pivot, step.flip_x != flip_x, *self._how)
-        entry = self._pictures._entry(step.frame, how)
+        entry = self._pictures.entry(step.frame, how)
         self._by_step[key] = weakref.ref(step), entry
         return entry.picture  # type: ignore[no-any-return]
