@@ -75,6 +75,14 @@ def test_cells_of_another_size_have_their_own_pivot(tmp_path):
     assert pivots == {"idle": (16, 30), "attack": (20, 44)}
 
 
+def test_a_low_tail_is_no_foot(tmp_path):
+    frames = walk(4, cell=(48, 32))
+    for frame in frames:
+        frame.paste("orange", (6, 20, 18, 29))
+    saved(sheet_of([frames]), tmp_path / "idle.png")
+    assert init("idle.png").animations["idle"].steps[0].pivot == (24, 30)
+
+
 def test_a_given_cell_has_its_gaps_and_background_found(tmp_path):
     rows = [walk(5, cell=(30, 28)), walk(3, cell=(30, 28))]
     saved(sheet_of(rows, 5, 3, MAGENTA), tmp_path / "hero.png")

@@ -68,7 +68,7 @@ def init(
         say(note)
     say(f"Wrote {found.path}, with {counted(len(sheet.animations), 'animation')}.")
     say(f"Next, to watch and tune it: flipsheet edit {shlex.quote(str(found.path))}")
-    say(f"In your game: flipsheet.load({found.path.as_posix()!r})")
+    say(f"In your game: flipsheet.Library({found.path.as_posix()!r})")
 
 
 def _summary(sheet: Sheet) -> Table:

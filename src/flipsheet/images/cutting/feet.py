@@ -6,10 +6,12 @@ from statistics import median, median_high
 import numpy as np
 from PIL import Image
 
-from flipsheet.images.cutting.ink import Ink
+from flipsheet.images.cutting.ink import Ink, spans
 
-# The share of a figure's height that is taken for its feet: enough to reach one that is lifted.
+# As shares of a figure's height: how high its feet reach, and how far off the ground one may be,
+# as the farther foot is when seen from above.
 _FEET = 0.15
+_SOLE = 0.04
 
 
 def between_feet(pictures: Iterable[Image.Image]) -> tuple[int, int] | None:
@@ -24,7 +26,14 @@ def between_feet(pictures: Iterable[Image.Image]) -> tuple[int, int] | None:
 def _stance(ink: Ink) -> tuple[float, int]:
     rows = np.flatnonzero(ink.solid.any(1))
     top, ground = int(rows[0]), int(rows[-1]) + 1
-    feet = ink.solid[ground - max(1, round((ground - top) * _FEET)) : ground].sum(0).cumsum()
+    height = ground - top
+    band = ink.solid[max(top, ground - 1 - round(height * _FEET)) : ground]
+    # A tail or a cape may hang as low as the feet, so only what stands on the ground counts.
+    # Unless two feet plainly do, one that is nearly there counts too.
+    prints = spans(band[-1])
+    are_both_down = len(prints) > 1 and prints[-1][1] - prints[0][0] > height * _FEET
+    soles = band[-1 - (0 if are_both_down else round(height * _SOLE)) :]
+    feet = (band.sum(0) * soles.any(0)).cumsum()
     # Not the outermost pixels, which may be a staff, or the tip of a sword.
     left = np.searchsorted(feet, 0.25 * feet[-1], side="right")
     right = np.searchsorted(feet, 0.75 * feet[-1]) + 1
