@@ -7,10 +7,10 @@ import typer
 from flipsheet.model.sheet import Sheet, option_named
 
 
-def _well_formed(choices: list[str] | None) -> list[str] | None:
+def _well_formed(choices: list[str] | None) -> list[str]:
     if not all("=" in choice for choice in choices or ()):
         raise typer.BadParameter("must be like hair=red, or hair= for none")
-    return choices
+    return choices or []  # Typer 0.16 fails on None.
 
 
 Wear = Annotated[
