@@ -67,7 +67,7 @@ class Location:
         """Follow a path as a file wrote it, with either kind of slash."""
         name = name.replace("\\", "/")
         if isinstance(self.handle, Path) and (name.startswith("/") or _DRIVE.match(name)):
-            return Location.of(name)
+            return Location.of(Path(name))
         location, rest = self, posixpath.normpath(name.lstrip("/")) + "/"
         while rest.startswith("../"):
             parent, rest = location.parent, rest[3:]
