@@ -6,6 +6,7 @@ import plistlib
 import pytest
 
 from support.files import atlas, run, sfml, toml, write
+from support.systems import link
 
 COMMANDS = ["info", "check", "render", "preview", "edit", "convert", "pack", "unpack"]
 
@@ -32,7 +33,8 @@ def test_a_missing_file_exits_with_1(tmp_path, command):
 )
 def test_an_impossible_path_exits_with_1(tmp_path, command):
     write(tmp_path / "hero.txt", sfml())
-    (tmp_path / "loop").symlink_to("loop")
+    if "loop" in command:
+        link(tmp_path / "loop", "loop")
     assert run(*command.split(), cwd=tmp_path).returncode == 1
 
 

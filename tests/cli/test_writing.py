@@ -11,6 +11,7 @@ from flipsheet.images import frame_image
 
 from support.files import atlas, run, sfml, toml, write
 from support.pictures import noise, visible
+from support.systems import link
 
 WITH_EVENT = toml("[animations.walk]\nframes = '0-3'\nat.1.events = 'step'")
 
@@ -167,7 +168,7 @@ def test_unpack_keeps_names_unless_they_would_escape_or_collide(tmp_path):
         tmp_path / "in" / "a.plist", plistlib.dumps(atlas(*expected), sort_keys=False).decode()
     )
     (tmp_path / "out").mkdir()
-    (tmp_path / "out" / "link").symlink_to(tmp_path / "in")
+    link(tmp_path / "out" / "link", tmp_path / "in")
     result = run("unpack", source, "-o", tmp_path / "out")
     files = {name.lower() for name in tree(tmp_path)} - {"in/a.plist", "in/a.png"}
     assert files == {f"out/{path}".lower() for path in expected.values()}

@@ -8,6 +8,7 @@ from flipsheet import FlipsheetError
 from flipsheet.images import frame_image
 
 from support.pictures import noise, visible
+from support.systems import link
 
 
 def square(color, x):
@@ -145,10 +146,15 @@ def test_a_folder_s_animations(tmp_path, animations):
 def test_a_folder_s_other_contents(tmp_path):
     folder = folder_of(tmp_path, ["ok.png", ".hidden.png", "__MACOSX/ok.png", "notes.txt"])
     (folder / "spark.gif").write_bytes(film("gif", duration=70))
-    (folder / "back").symlink_to(folder)
     sheet = flipsheet.load(folder)
     assert list(sheet.frames) == ["ok.png", "spark_0", "spark_1", "spark_2"]
     assert milliseconds(sheet.animations["spark"]) == [70] * 3
+
+
+def test_a_link_back_to_the_folder_is_not_followed(tmp_path):
+    folder = folder_of(tmp_path, ["ok.png"])
+    link(folder / "back", folder)
+    assert list(flipsheet.load(folder).frames) == ["ok.png"]
 
 
 def test_each_damaged_image_of_a_folder_is_named(tmp_path):

@@ -11,6 +11,7 @@ from flipsheet.formats.table import FORMATS
 
 from support.pictures import noise
 from support.samples import result, write_samples
+from support.systems import link
 
 TEXT_NAMES = [format.name for format in FORMATS if not format.magic]
 NAMING_AN_IMAGE = [name for name in TEXT_NAMES if name not in ("sfml", "phaser", "funkin")]
@@ -131,7 +132,8 @@ def test_an_image_path_from_another_machine_is_found(tmp_path, samples, format, 
 def test_no_image_is_read_from_outside_the_root(tmp_path, samples, format, typed):
     path = with_image_named(samples[format], typed.format(tmp_path.as_posix()), tmp_path / "mod")
     noise((16, 16)).save(tmp_path / "secret.png")
-    (tmp_path / "mod" / "link.png").symlink_to(tmp_path / "secret.png")
+    if typed == "link.png":
+        link(tmp_path / "mod" / typed, tmp_path / "secret.png")
     assert flipsheet.load(path).frames
     with pytest.raises(FlipsheetError, match="outside the root folder"):
         flipsheet.load(path, root=tmp_path / "mod")

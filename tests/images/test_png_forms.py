@@ -87,11 +87,12 @@ def test_a_wrong_checksum_on_the_header_is_damage():
         flipsheet.loads(bytes(data))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it caps the memory as only Linux can")
+@needs_linux("cap on memory")
 def test_running_out_of_memory_is_not_called_damage(tmp_path):
     Image.new("1", (8192, 8192)).save(tmp_path / "vast.png")
     program = """
 import resource, flipsheet, flipsheet.images
+from support.systems import needs_linux
 frame = flipsheet.load("vast.png").frames["vast.png"]
 in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + (32 << 20),) * 2)

@@ -1,5 +1,6 @@
 """Small definition files, and the command."""
 
+import os
 import subprocess
 import sys
 import time
@@ -37,7 +38,10 @@ def atlas(*names):
 def run(*arguments, cwd=None):
     """Run `flipsheet`, which must never end in a traceback."""
     command = [sys.executable, "-m", "flipsheet", *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, timeout=120)
+    env = os.environ | {"PYTHONIOENCODING": "utf-8"}  # A Windows pipe has another by default.
+    result = subprocess.run(
+        command, capture_output=True, encoding="utf-8", cwd=cwd, env=env, timeout=120
+    )
     assert "Traceback" not in result.stderr, result.stderr
     return result
 
