@@ -13,6 +13,7 @@ import flipsheet
 from flipsheet.images import frame_image
 
 from support.pictures import noise, visible
+from support.systems import needs_linux
 
 
 def chunk(kind, body, checksum=None):
@@ -92,7 +93,6 @@ def test_running_out_of_memory_is_not_called_damage(tmp_path):
     Image.new("1", (8192, 8192)).save(tmp_path / "vast.png")
     program = """
 import resource, flipsheet, flipsheet.images
-from support.systems import needs_linux
 frame = flipsheet.load("vast.png").frames["vast.png"]
 in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (in_use + (32 << 20),) * 2)
