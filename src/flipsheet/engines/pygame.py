@@ -16,7 +16,7 @@ from flipsheet.engines._pygame.crowd import CrowdRenderer
 from flipsheet.engines._pygame.surfaces import Picture, Style, shelf, turntable
 from flipsheet.engines._pygame.turning import Turn, Turntable
 from flipsheet.engines._shared.cache import Shelf
-from flipsheet.engines._shared.colors import AnyColor, to_color
+from flipsheet.engines._shared.colors import AnyColor, to_tint
 from flipsheet.engines._shared.figure import Figure
 from flipsheet.engines._shared.sprite import AnimatedWithOpacity
 from flipsheet.model.frame import Color, Point
@@ -28,7 +28,7 @@ __all__ = ["AnimatedSprite", "CrowdRenderer"]
 
 
 class _UnlessSet:
-    """Calls a method for an attribute that is missing. Unlike a property, it slows no other read."""
+    """Calls a method for an attribute that is missing. A property would slow every read."""
 
     def __init__(self, method: Callable[[Any], Any]) -> None:
         self._method = method
@@ -209,8 +209,8 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         if self.alive():
             self.kill()
 
-    def _to_color(self, color: AnyColor) -> Color:
-        return to_color(pygame.Color(color) if isinstance(color, str) else color)
+    def _to_tint(self, color: AnyColor) -> Color:
+        return to_tint(pygame.Color(color) if isinstance(color, str) else color)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return object.__reduce_ex__(self, max(protocol, 2))

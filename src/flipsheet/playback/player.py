@@ -1,8 +1,9 @@
 """One playhead over a sheet."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
+from operator import attrgetter
 from typing import Any, Protocol
 from weakref import ref
 
@@ -54,7 +55,7 @@ class Player(SheetFollower):
     _left: float
     _index: int
     _passes: int
-    # The name for which a plain `play(name)` would change nothing. Sprites read it to save a call.
+    # The name for which a plain `play(name)` would change nothing.
     _replaying: str | None
 
     frame: Frame
@@ -310,6 +311,10 @@ class Player(SheetFollower):
         for each in self._viewers or ():
             if (viewer := each()) is not None:
                 viewer._show_step()
+
+
+name_replayed: Callable[[Player], str | None] = attrgetter("_replaying")
+"""The name for which a plain `play` would change nothing. Asking is faster than calling it."""
 
 
 def watch_steps(player: Player, viewer: Viewer) -> None:

@@ -274,12 +274,15 @@ class Playhead:
         self.start(track)
 
     def _switch(self, track: Track, keep_phase: bool) -> None:
+        if not keep_phase:
+            self._begin(track)
+            return
         old, had_unsent = self.track, self.unsent is not None
         in_cycle = old.cycle_start <= self.index < old.cycle_end and not self.finished
         phase = old.starts[self.index] + self.ticks_into_step - old.starts[old.cycle_start]
         phase %= old.cycle_ticks  # A reload or a turn can leave it at the cycle's very end.
         self._begin(track)
-        if keep_phase and in_cycle:
+        if in_cycle:
             track = self.track
             self._place(
                 track.starts[track.cycle_start] + phase * track.cycle_ticks // old.cycle_ticks

@@ -15,7 +15,7 @@ def to_level(level: float) -> int:
     return 255 if level > 255 else 0 if level < 0 else int(level)
 
 
-def to_color(color: AnyColor) -> Color:
+def to_tint(color: AnyColor) -> Color:
     """From a CSS colour, or red, green and blue. An alpha after them is left out."""
     red, green, blue, *_ = ImageColor.getrgb(color) if isinstance(color, str) else color
     return to_level(red), to_level(green), to_level(blue)

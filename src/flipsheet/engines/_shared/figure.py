@@ -72,10 +72,10 @@ class Figure:
         return step.frame, step.pivot, step.flip_x != self.flip_x, self.flip_y
 
     def wear(self, slot: str, what: Part) -> None:
-        self._dress(self.body, {**self._outfit_that_fits(self.body), slot: what})
+        self.dress(self.body, {**self._outfit_that_fits(self.body), slot: what})
 
     def use(self, body: AnySheet) -> None:
-        self._dress(body, self._outfit_that_fits(body))
+        self.dress(body, self._outfit_that_fits(body))
 
     def _outfit_that_fits(self, body: AnySheet) -> Outfit:
         """Without the options that another sheet, or a reloaded one, does not have."""
@@ -86,7 +86,7 @@ class Figure:
             if not isinstance(what, str) or (slot in slots and what in slots[slot].options)
         }
 
-    def _dress(self, body: AnySheet, outfit: Outfit) -> None:
+    def dress(self, body: AnySheet, outfit: Outfit) -> None:
         sheet = dressed(body, outfit)
         if not self.is_layer and sheet is not sheet_of(self.player):
             log(use_sheet(self.player, sheet))
@@ -146,7 +146,7 @@ class Figure:
         twin = self._twin(copy.deepcopy(self.player, memo))
         outfit = self._outfit_that_fits(self.body)
         outfit = {slot: memo.get(id(what), what) for slot, what in outfit.items()}
-        twin._dress(memo.get(id(self.body), self.body), outfit)
+        twin.dress(memo.get(id(self.body), self.body), outfit)
         return twin
 
     def __getstate__(self) -> dict[str, Any]:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from flipsheet.engines._shared.colors import AnyColor, to_color, to_level
+from flipsheet.engines._shared.colors import AnyColor, to_tint, to_level
 from flipsheet.engines._shared.figure import Figure, Part
 from flipsheet.model.diagnostics import Diagnostic
 from flipsheet.model.frame import Box, Color, Point
 from flipsheet.model.geometry import Placement
 from flipsheet.model.live import AnySheet, subscribe
 from flipsheet.model.sheet import Sheet
-from flipsheet.playback.player import Player, watch_steps
+from flipsheet.playback.player import Player, name_replayed, watch_steps
 from flipsheet.playback.track import Event
 
 
@@ -40,7 +40,12 @@ class Animated:
         interrupt: bool = True,
     ) -> None:
         """Switch to an animation, as `Player.play` does. To choose in every tick, see `prefer`."""
-        if name == self.player._replaying and name and loop is None and not (reverse or restart):
+        if (
+            name == name_replayed(self.player)
+            and name
+            and loop is None
+            and not (reverse or restart)
+        ):
             return  # The commonest call by far, and passing on all its arguments is slow.
         self.player.play(
             name,
@@ -89,7 +94,7 @@ class Animated:
 
     def flash(self, color: AnyColor, seconds: float) -> None:
         """Give every visible pixel that colour, until `animate` has counted `seconds`."""
-        self._figure.start_flash(self._to_color(color), seconds)
+        self._figure.start_flash(self._to_tint(color), seconds)
         self._restyle()
 
     @property
@@ -122,7 +127,7 @@ class Animated:
 
     @tint.setter
     def tint(self, color: AnyColor) -> None:
-        self._figure.tint = self._to_color(color)
+        self._figure.tint = self._to_tint(color)
         self._restyle()
 
     def boxes(self, name: str, swept: bool = False) -> tuple[Box, ...]:
@@ -164,8 +169,8 @@ class Animated:
         self._show_step()
         return []
 
-    def _to_color(self, color: AnyColor) -> Color:
-        return to_color(color)
+    def _to_tint(self, color: AnyColor) -> Color:
+        return to_tint(color)
 
     def _show_step(self) -> None:
         """Show the figure's present step, mirrored as its `flip_x` says."""
