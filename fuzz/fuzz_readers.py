@@ -25,7 +25,7 @@ import atheris
 
 # Atheris follows only what is imported in here, and flipsheet would put most imports off.
 with redirect_stderr(io.StringIO()), atheris.instrument_imports(include=["flipsheet"]):
-    for part in ("formats", "images", "library"):
+    for part in ("formats", "images", "loading", "sources"):
         package = importlib.import_module(f"flipsheet.{part}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
