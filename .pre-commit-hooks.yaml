@@ -6,4 +6,4 @@
   args: [.]
   pass_filenames: false
   language: python
-  files: (?i)\.(toml|txt|dab|sic|dabsic|ini|json|plist|xml|atlas|pack|tres|tscn|t[sm][xj]|ase|aseprite|a?png|gif|webp|jpe?g|bmp|tga|pvr|gz|ccz)$
+  files: (?i)\.(toml|txt|dab|sic|dabsic|ini|json|plist|xml|atlas|pack|tres|tscn|t[sm][xj]|ase|aseprite|a?png|gif|webp|jpe?g|bmp|tga|pkm|pvr|gz|ccz)$
