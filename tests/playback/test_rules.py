@@ -198,8 +198,10 @@ def test_only_play_leaves_a_final_animation_or_its_successors(knight, call):
     getattr(knight, call)("death")
     knight.prefer("run")
     knight.face(-1)
+    knight.next = "idle"
     assert timeline(knight, 4) == "death 22, death 23, corpse 24, corpse 24"
     knight.prefer("idle")
+    knight.next = "idle"
     assert not knight.trigger("hurt") and knight.animation == "corpse"
     knight.play("idle")
     assert knight.trigger("hurt")

@@ -115,6 +115,8 @@ class RuledPlayhead(Playhead):
             self.turn()
 
     def queue(self, track: Track | None) -> None:
+        if track and self.is_final:
+            return
         if track and self.finished and (self.action is not None or self.destination):
             self.next = track
             self._go_on()
