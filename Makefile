@@ -9,16 +9,16 @@ SETTINGS := pyproject.toml constraints.txt
 
 .PHONY: demo test lint bench fuzz
 
-demo: .venv/core.stamp
-	$(BIN)/flipsheet info examples/hero/hero.toml
-	$(BIN)/flipsheet render examples/hero/hero.txt -a idle -o build/demo/idle.gif --scale 4
-	$(BIN)/flipsheet render examples/hero/hero.dab -a run -o build/demo/run.gif --scale 4
-	$(BIN)/flipsheet render examples/hero/hero.ini -a jump -o build/demo/jump.gif --scale 4 --loop
-	$(BIN)/flipsheet render examples/hero/hero.plist -a attack -o build/demo/attack.gif --scale 4 --loop
-	$(BIN)/flipsheet preview examples/hero/hero.toml --html build/demo/hero.html
+demo: .venv/core.stamp fox.toml
+	$(BIN)/flipsheet render fox.toml -a attack -o build/demo/attack.gif --scale 4 --loop
 	@echo
-	@echo "Open build/demo/run.gif, or build/demo/hero.html for all of it."
-	@echo "To play: $(BIN)/python examples/game.py"
+	@echo "init cut the PNGs in examples/hero/strips into fox.toml; build/demo/attack.gif shows one."
+	@echo "Play it: $(BIN)/python examples/first_game.py"
+	@echo "Edit it while it plays: $(BIN)/flipsheet edit fox.toml"
+
+# Written once, so that a second demo keeps your edits.
+fox.toml: | .venv/core.stamp
+	$(BIN)/flipsheet init examples/hero/strips -o $@
 
 test: .venv/dev.stamp
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 -q -rs

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import pytest
 import flipsheet
 from flipsheet.formats.table import FORMATS
 
-from support.files import write
+from support.files import run, write
 
 PROJECT = Path(__file__).parents[2]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
@@ -35,12 +36,18 @@ def name_of(page):
     ids=name_of,
 )
 def test_programs_run(page, tmp_path):
-    """In order, in one folder. A TOML block that starts with a file's name is saved under it."""
+    """In order, in one folder. A TOML block that starts with a file's name is saved under it,
+    and the `flipsheet init` lines of a page with programs are run.
+    """
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
     for language, code in BLOCK.findall(text_of(page)):
         if language == "toml" and (name := re.match(r"# (\S+\.toml)\n", code)):
             (tmp_path / name[1]).write_text(code, encoding="utf-8")
             flipsheet.load(tmp_path / name[1], strict=True)
+        elif language == "sh":
+            for line in re.findall(r"^flipsheet (init .*)", code, re.MULTILINE):
+                result = run(*shlex.split(line, comments=True), cwd=tmp_path)
+                assert (result.returncode, result.stderr) == (0, ""), line
         elif language == "python":
             if "pygame" in code:
                 pytest.importorskip("pygame")
@@ -57,6 +64,11 @@ def test_programs_run(page, tmp_path):
                 timeout=120,
             )
             assert result.returncode == 0, f"{code}\n{result.stderr}"
+
+
+def test_the_readmes_game_is_the_one_that_the_demo_offers():
+    (game,) = (code for kind, code in BLOCK.findall(text_of(PAGES[0])) if kind == "python")
+    assert text_of(PROJECT / "examples" / "first_game.py").endswith(game)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

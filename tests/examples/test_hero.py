@@ -51,7 +51,11 @@ def test_a_swing_has_its_box_and_point_on_the_sword_and_returns_to_idle(swing):
 
 def test_the_art_is_what_the_script_draws(tmp_path):
     subprocess.run([sys.executable, HERO / "draw.py", tmp_path], check=True)
-    for name in ("hero.png", "atlas.png", *(f"strips/Fox_{n}.png" for n in ("Idle", "Run", "Attack"))):
+    for name in (
+        "hero.png",
+        "atlas.png",
+        *(f"strips/Fox_{n}.png" for n in ("Idle", "Run", "Attack")),
+    ):
         with Image.open(tmp_path / name) as drawn, Image.open(HERO / name) as committed:
             assert visible(drawn) == visible(committed), name
     assert (tmp_path / "atlas.plist").read_text() == (HERO / "atlas.plist").read_text()
