@@ -133,3 +133,59 @@ def test_a_snapshot(sheet):
         player.update(0.05)
         shown.append(player.frame.name.removeprefix("cells_"))
     assert " ".join(shown) == "2 3 3 2 1 4 4 4 alias 1 1 plain"
+
+
+@pytest.fixture(scope="module")
+def character():
+    return flipsheet.load(FOLDER / "character.toml", strict=True)
+
+
+def test_facings(character):
+    def drawn(steps):
+        return " ".join(step.frame.name + "~" * step.flip_x for step in steps)
+
+    walk, attack, land, die = character.animations.values()
+    assert [
+        {f: drawn(d.steps) for f, d in each.facings.items()} for each in (walk, attack, land)
+    ] == [
+        {
+            "down": "cells_0 cells_1 cells_2",
+            "right": "cells_4 cells_5 cells_6 cells_7",
+            "left": "cells_4~ cells_5~ cells_6~ cells_7~",
+        },
+        {"down": "extra_0 extra_1", "right": "extra_2 extra_3"},
+        {"down": "cells_0 cells_4 cells_8", "right": "cells_1 cells_5 cells_9"},
+    ]
+    assert (drawn(walk.intro), walk.facings["left"].cycle[0].depth) == ("cells_0", {"weapon": -1})
+    assert (die.facings, drawn(die.steps)) == (None, "cells_8~ cells_9~ cells_10~ cells_11~")
+
+
+def test_rules(character):
+    rules = {
+        name: (each.repeat, each.priority, each.final, each.after, each.before, each.turn)
+        for name, each in character.animations.items()
+    }
+    assert rules == {
+        "walk": (None, 0, False, None, None, "land"),
+        "attack": (1, 1, False, None, None, False),
+        "land": (1, 0, False, ("attack",), ("walk",), False),
+        "die": (1, 0, True, None, None, False),
+    }
+    steps = character.animations["attack"].steps
+    assert [(step.on, step.cancel) for step in steps] == [({}, ()), ({"attack": "walk"}, ("walk",))]
+    assert character.buffer == 0.1
+
+
+def test_parts_and_palettes(character):
+    slot = character.parts["weapon"]
+    assert (slot.depth, slot.point, slot.wear, list(slot.options)) == (2, "hand", "axe", ["axe"])
+    assert character.animations["walk"].steps[0].angles == {"hand": 90}
+    assert character.palettes == {"rival": {(160, 32, 32): (32, 64, 192)}}
+
+
+def test_a_snapshot_with_a_waiting_trigger_and_a_waiting_turn(character):
+    player = flipsheet.Player(character)
+    player.restore(json.loads((FOLDER / "character_snapshot.json").read_text()))
+    assert (player.animation, player.facing, player.time) == ("attack", "right", 0.04)
+    player.update(0.05)
+    assert (player.animation, player.facing, player.frame.name) == ("walk", "left", "cells_4")

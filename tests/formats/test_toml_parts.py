@@ -1,7 +1,6 @@
 """Parts and palettes in flipsheet's own format."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -137,10 +136,8 @@ def test_a_part_keeps_within_the_root(load, folder):
         flipsheet.load(folder / "mod/orc.toml", root=folder / "mod")
 
 
-def test_info_shows_a_whole_character(tmp_path, monkeypatch):
-    here = Path(__file__).parent
-    shutil.copytree(here.parent / "compatibility/version1", tmp_path, dirs_exist_ok=True)
-    path = shutil.copy(here / "test_toml_character.toml", tmp_path)
+def test_info_shows_a_whole_character(monkeypatch):
+    path = Path(__file__).parents[1] / "compatibility/version1/character.toml"
     monkeypatch.setenv("COLUMNS", "200")
     lines = [" ".join(line.split()) for line in run("info", path).stdout.splitlines()]
     assert {

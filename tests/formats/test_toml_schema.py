@@ -25,7 +25,7 @@ SCHEMA = json.loads(files("flipsheet.formats.native").joinpath("schema.json").re
 VALIDATOR = Draft202012Validator(SCHEMA)
 DOCUMENTS = [
     tomllib.loads(path.read_text("utf-8"))
-    for path in (SAMPLES / "everything.toml", Path(__file__).with_name("test_toml_character.toml"))
+    for path in (SAMPLES / "everything.toml", SAMPLES / "character.toml")
 ]
 REFERENCE = (ROOT / "docs/toml.md").read_text("utf-8")
 
