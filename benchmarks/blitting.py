@@ -107,7 +107,8 @@ def run() -> None:
     times = race(rivals, rounds=100)
     show("pygame: move, update and draw a Group of 1,000", times, "ms", len(workload.TIME_STEPS))
     ours = times["AnimatedSprite"]
-    target("AnimatedSprite's time over the tutorial's", ours / _best(times, "tutorial"), most=1.3)
+    # Not against RLEACCEL: some pygame calls crash on such a surface, so a sprite's image has none.
+    target("AnimatedSprite's time over the tutorial's", ours / times["tutorial"], most=1.3)
 
 
 def _frames() -> Rows:

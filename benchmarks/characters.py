@@ -5,6 +5,7 @@ import random
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from types import FunctionType
 
 import pygame
 from PIL import Image, ImageDraw
@@ -75,16 +76,8 @@ class HandWritten(Wanderer, pygame.sprite.Sprite):
 
 
 class Ours(Wanderer, AnimatedSprite):
-    # The same as above, but Python would tune one shared function to only one of the classes.
-    def update(self, seconds: float) -> None:
-        self.wait -= seconds
-        if self.wait < 0:
-            self.decide()
-        self.play(NAMES[self.row])
-        self.flip_x = self.dx < 0
-        self.x += self.dx * seconds
-        self.rect.midbottom = self.x, self.y
-        self.animate(seconds)
+    # The very same code, but a copy: Python tunes a function to the one class that it has seen.
+    update = FunctionType(HandWritten.update.__code__.replace(), globals())
 
 
 class OursByPosition(Wanderer, AnimatedSprite):

@@ -104,6 +104,23 @@ def test_with_more_art_than_one_page_holds(stage):
 
 
 @with_crowds
+def test_members_keep_their_order_as_more_art_comes_into_view(stage):
+    def square(color):
+        texture = Texture("square.png", png(Image.new("RGB", (300, 300), color)))
+        return Animation(color, (Step(Frame(color, texture, (0, 0, 300, 300), (300, 300)), 1),))
+
+    squares = [square(color) for color in ("red", "blue", "white")]
+    crowd = Crowd(sheet_of(*squares))
+    renderer, reference = stage.module.CrowdRenderer(crowd), expected()
+    for number, each in enumerate(squares * 2):
+        place = (10 + 5 * number, 10 + 5 * number)
+        member = crowd.spawn(1, each.name)
+        crowd.position[member] = stage.world(*place)
+        reference = expected(each.steps[0], over=reference, position=place)
+        assert wrong_pixels(stage.shoot(renderer), reference) == 0
+
+
+@with_crowds
 def test_members_come_and_go(stage):
     crowd, renderer = one_member(stage)
     picture = expected(crowd[0].step)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
-from flipsheet.engines._shared.colors import AnyColor, to_tint, to_level
+from flipsheet.engines._shared.colors import AnyColor, to_level, to_tint
 from flipsheet.engines._shared.figure import Figure, Part
 from flipsheet.model.diagnostics import Diagnostic
 from flipsheet.model.frame import Box, Color, Point
