@@ -14,6 +14,7 @@ from flipsheet.images import frame_image
 from support.files import atlas, sfml, toml, write
 from support.pictures import noise, png
 from support.sheets import played
+from support.systems import link, needs_posix
 
 WALK = "[animations.walk]\nframes = '0-3'"
 
@@ -141,8 +142,9 @@ class TestRoot:
     def test_no_image_outside_is_read(self, tmp_path, way):
         noise((16, 16)).save(tmp_path / "secret.png")
         (mod := tmp_path / "mod").mkdir()
-        (mod / "link.png").symlink_to(tmp_path / "secret.png")
-        (mod / "out").symlink_to(tmp_path)
+        if way in ("link.png", "out/secret.png"):
+            link(mod / "link.png", tmp_path / "secret.png")
+            link(mod / "out", tmp_path)
         (mod / "hero.toml").write_text(toml(WALK, way.format(outside=tmp_path)))
         assert flipsheet.load(mod / "hero.toml").warnings == ()
         with pytest.raises(FlipsheetError, match="outside the root"):
@@ -164,7 +166,7 @@ class TestRoot:
         with pytest.raises(FlipsheetError, match="outside the root"):
             flipsheet.load(write(tmp_path / "hero.txt", sfml()), root=tmp_path / "mod")
 
-    @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="this system has no named pipes")
+    @needs_posix("named pipes")
     def test_only_regular_files_are_opened(self, tmp_path):
         os.mkfifo(tmp_path / "pipe.png")
         (tmp_path / "hero.toml").write_text(toml(WALK, "pipe.png"))
