@@ -112,9 +112,8 @@ class Assembly:
         """Add, replace or, for None, remove sources, and bind anew those that it bears on."""
         replaced = {key: self.entries.get(key) for key in entries}
         touched: set[Entry] = set()  # Those that may warn anew of replacing a name.
-        doubtful = {entry for entry in entries.values() if entry}
-        for key, entry in entries.items():
-            doubtful |= self._swap(key, entry, touched)
+        offered = {each for key in entries for each in self._swap(key, entries[key], touched)}
+        doubtful = self._askers.having_any(offered).union(filter(None, entries.values()))
         # Sources that came together were read without one another, and so gave no hints.
         unhinted = {e for e in doubtful if e.wants_hints and e.key in entries and len(entries) > 1}
         while doubtful:
@@ -123,7 +122,8 @@ class Assembly:
                 entry in unhinted or self._is_stale(entry)
             ):
                 replaced.setdefault(entry.key, entry)
-                doubtful |= self._swap(entry.key, self._read_again(entry), touched)
+                offered = self._swap(entry.key, self._read_again(entry), touched)
+                doubtful |= self._askers.having_any(offered)
         return self._bind(replaced, touched)
 
     def sheet(self, key: str | None = None) -> Sheet:
@@ -135,6 +135,10 @@ class Assembly:
 
     def refusal(self) -> FlipsheetError | None:
         return next(filter(None, (entry.refusal() for entry in self.entries.values())), None)
+
+    def is_emptied(self, entry: Entry) -> bool:
+        """Whether it has no animations, other than as an atlas that another source animates."""
+        return not entry.animations and not self._numbering.is_used(entry)
 
     def answer(self, question: Question, asker: str) -> Answer:
         """From the latest source, other than the asker, with that frame or atlas."""
@@ -157,8 +161,8 @@ class Assembly:
 
     # Frames
 
-    def _swap(self, key: str, new: Entry | None, touched: set[Entry]) -> set[Entry]:
-        """Returns the sources that asked for a frame of the old entry's or the new one's."""
+    def _swap(self, key: str, new: Entry | None, touched: set[Entry]) -> set[Question]:
+        """Returns the questions that the old entry or the new one can answer."""
         old, offered = self.entries.get(key), set[Question]()
         if old:
             offered.update(offers := old.offers())
@@ -176,7 +180,7 @@ class Assembly:
             self._askers.add(new, new.answers)
             self._numbering.add(new, self._frames.next_to(new, frames, -1).values())
             touched.update(self._frames.next_to(new, frames, 1).values())
-        return self._askers.having_any(offered)
+        return offered
 
     def _is_stale(self, entry: Entry) -> bool:
         return any(self.answer(asked, entry.key) != got for asked, got in entry.answers.items())

@@ -34,7 +34,12 @@ def replacements(
         yield Diagnostic(f"frame {quoted(name)} replaces the one from an earlier source", path)
     if more := len(names[_MOST_NAMES_LISTED:]):
         yield Diagnostic(f"{more} more frames replace those from an earlier source", path)
-    for name, other in animations.next_to(entry, entry.animations, -1).items():
+    for name, nearest in animations.next_to(entry, entry.animations, -1).items():
+        other = nearest
+        # A numbered animation gives way to a defined one in silence, whichever came first.
+        if other.numbered and entry.contents.defines_animations:
+            rivals = (e for e in animations.before(entry, name) if not e.numbered)
+            other = next(rivals, entry)
         gives_way = entry.numbered and other.contents.defines_animations
         if not gives_way and other.animations[name] != entry.animations[name]:
             message = f"animation {quoted(name)} replaces the one from an earlier source"

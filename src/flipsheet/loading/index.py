@@ -1,7 +1,7 @@
 """Finds the entries that have a name, without looking at those that do not."""
 
 from bisect import bisect_left, insort
-from collections.abc import Hashable, Iterable, KeysView, Sequence
+from collections.abc import Hashable, Iterable, Iterator, KeysView, Sequence
 from operator import attrgetter
 from typing import Generic, TypeVar
 
@@ -44,6 +44,11 @@ class Index(Generic[_Name]):
 
     def having_any(self, names: Iterable[_Name]) -> set[Entry]:
         return {entry for name in names if name in self._entries for entry in self[name]}
+
+    def before(self, entry: Entry, name: _Name) -> Iterator[Entry]:
+        """The earlier entries with this name, nearest first."""
+        found = self[name]
+        return (found[at] for at in reversed(range(bisect_left(found, entry.order, key=_order))))
 
     def next_to(self, entry: Entry, names: Iterable[_Name], side: int) -> dict[_Name, Entry]:
         """For each of an entry's names, the nearest entry with it: before (-1) or after (1)."""

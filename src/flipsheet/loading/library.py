@@ -29,6 +29,7 @@ class _Merged(View):
     def __init__(self, reloader: Reloader, skins: Skins, key: str | None = None) -> None:
         super().__init__(skins)
         self._reloader: Reloader | None = reloader
+        self._lock = reloader.assembly.lock
         self._key = key
         self._merged: Sheet | None = None
 
@@ -41,10 +42,11 @@ class _Merged(View):
     def _present(self) -> Sheet:
         if sheet := self._merged:
             return sheet
-        assert self._reloader
-        with self._reloader.assembly.lock:
-            sheet = self._merged = self._reloader.assembly.sheet(self._key)
-        return sheet
+        with self._lock:  # Another thread may have merged it, or removed it, meanwhile.
+            if self._merged is None:
+                assert self._reloader
+                self._merged = self._reloader.assembly.sheet(self._key)
+            return self._merged
 
 
 class Library(_Merged):
@@ -75,7 +77,7 @@ class Library(_Merged):
         self._untold: dict[_Merged | None, None] = {}
         """The views whose followers have yet to hear of a change; None is the library itself."""
         self._game_thread = main_thread()
-        self._add([self._assembly.open(source, self._options) for source in sources])
+        self._add([self._assembly.open(_own_copy(each), self._options) for each in sources])
 
     def __repr__(self) -> str:
         return f"<Library of {self._paths()}>"
@@ -119,7 +121,7 @@ class Library(_Merged):
         if unknown := options.keys() - NAMES:
             raise TypeError(f"add() got an unexpected keyword argument {min(unknown)!r}")
         own = {name: getattr(self._options, name) for name in NAMES}
-        opened = self._assembly.open(source, Options.of(**own | options))
+        opened = self._assembly.open(_own_copy(source), Options.of(**own | options))
         self._add([opened])
         return opened.key if isinstance(source, Mapping) else source
 
@@ -202,3 +204,24 @@ class Library(_Merged):
         # By its spelling too, which outlives a change of working directory.
         keys = (location.path, absolute, self._spellings.get(location.path))
         return next((each for each in keys if each in self._assembly.entries), None)
+
+
+def _own_copy(source: PathSource | Mapping[str, Any]) -> Any:
+    """A dictionary is read again when its image or its atlas changes, and by then the caller may
+    have used it for something else. The game's own objects within it are not copied."""
+    copies: dict[int, Any] = {}
+
+    def copied(value: Any) -> Any:
+        if type(value) not in (dict, list):
+            return value
+        if id(value) not in copies:
+            is_table = isinstance(value, dict)
+            copies[id(value)] = (
+                {k: copied(v) for k, v in value.items()} if is_table else [*map(copied, value)]
+            )
+        return copies[id(value)]
+
+    try:
+        return copied(dict(source)) if isinstance(source, Mapping) else source
+    except RecursionError:  # Reading it says what is wrong.
+        return source

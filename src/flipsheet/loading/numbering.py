@@ -69,13 +69,19 @@ class Numbering:
         while waiting:
             linked = self._linked(waiting.pop())
             waiting.difference_update(linked)
-            unused = [entry for entry in linked if not self._is_used(entry)]
-            made, doubts = self._definitions(unused) if unused else ({}, [])
+            unused = [entry for entry in linked if not self.is_used(entry)]
+            made: dict[Entry, list[Definition]] = {}
+            doubts: dict[Entry, list[str]] = {}
+            for atlases in _without_shared_names(unused):
+                definitions, doubts[atlases[0]] = self._definitions(atlases)
+                made |= definitions
             for entry in linked:
                 own = made.get(entry, [])
-                warnings = [*map(entry.source.at().diagnostic, doubts)] * (entry in unused[:1])
-                was = [each.animation for each in entry.numbered], entry.numbering_warnings
-                if ([each.animation for each in own], warnings) != was:
+                warnings = [*map(entry.source.at().diagnostic, doubts.get(entry, ()))]
+                if (
+                    _outline(own) != _outline(entry.numbered)
+                    or warnings != entry.numbering_warnings
+                ):
                     entry.numbered, entry.numbering_warnings = own, warnings
                     changed.add(entry)
         return changed
@@ -90,8 +96,9 @@ class Numbering:
             new = {run for each in found for run in self._runs_of[each]} - runs
         return sorted(linked, key=lambda each: each.order)
 
-    def _is_used(self, atlas: Entry) -> bool:
-        return any(
+    def is_used(self, atlas: Entry) -> bool:
+        """Whether it is an atlas whose frames another source's animations show."""
+        return atlas in self._runs_of and any(
             not names.isdisjoint(self._frames_of[user][texture])
             for texture, names in self._frames_of[atlas].items()
             for user in self._users[texture]
@@ -106,6 +113,23 @@ class Numbering:
                 if len(animation.cycle) > 1 or not owner.contents.is_still:
                     made.setdefault(owner, []).append(Definition(animation, owner.source.at()))
         return made, doubts
+
+
+def _without_shared_names(atlases: list[Entry]) -> list[list[Entry]]:
+    """An edit may give an atlas the frame names of a later one in its family."""
+    groups: list[tuple[set[str], list[Entry]]] = []
+    for atlas in atlases:
+        names = atlas.contents.frames.keys()
+        if (group := next((each for each in groups if names.isdisjoint(each[0])), None)) is None:
+            groups.append(group := (set(), []))
+        group[0].update(names)
+        group[1].append(atlas)
+    return [members for _, members in groups]
+
+
+def _outline(definitions: list[Definition]) -> list[tuple[int, Animation]]:
+    """For comparing. The length comes first, since it tells a run that has grown at a glance."""
+    return [(len(each.animation.cycle), each.animation) for each in definitions]
 
 
 def _group(atlases: list[Entry]) -> _Grouping:

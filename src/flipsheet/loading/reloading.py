@@ -1,10 +1,11 @@
 """Keeps an assembly up to date with its files, and as it last was when they are broken."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
 from flipsheet.loading.assembly import Assembly, Change
-from flipsheet.loading.entry import Entry
+from flipsheet.loading.entry import Entry, Question
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Texture
 from flipsheet.sources.files import Files
@@ -58,7 +59,7 @@ class Reloader:
             # Refuse changed files that are broken themselves first, and only then those that break
             # another source.
             refused = [key for key in fresh if refuses(key, [key])] or [
-                key for key in fresh if refuses(key, change.animations_before)
+                key for key, hurt in self._harm(change, fresh).items() if refuses(key, hurt)
             ]
             if not refused:
                 for key, entry in fresh.items():
@@ -76,13 +77,27 @@ class Reloader:
             raise FlipsheetError(*errors, warnings=entry.contents.warnings)
         return entry
 
+    def _harm(self, change: Change, changed: Iterable[str]) -> dict[str, list[str]]:
+        """For each changed source, those that asked for its frames and have lost animations."""
+        entries, losers = self.assembly.entries, defaultdict[Question, list[str]](list)
+        for key, before in change.animations_before.items():
+            if before.keys() - entries[key].animations:
+                for question in (change.replaced.get(key) or entries[key]).answers:
+                    losers[question].append(key)
+        harm = {}
+        for key in changed if losers else ():
+            offers = (q for e in (change.replaced[key], entries[key]) if e for q in e.offers())
+            if hurt := dict.fromkeys(loser for each in offers for loser in losers.get(each, ())):
+                harm[key] = list(hurt)
+        return harm
+
     def _refuses(self, change: Change, is_whole: bool, key: str, affected: Collection[str]) -> bool:
         entries, watch = self.assembly.entries, self.watches[key]
         try:
             if refusal := entries[key].refusal():
                 raise refusal
             for other in affected:
-                if change.animations_before[other] and not entries[other].animations:
+                if change.animations_before[other] and self.assembly.is_emptied(entries[other]):
                     raise _emptied(entries[key], entries[other], change.problems_before[other])
             decode_textures(_textures(entries[key]) - _textures(change.replaced[key]))
         except FlipsheetError as error:

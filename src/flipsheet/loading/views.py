@@ -13,7 +13,7 @@ from flipsheet.model.frame import Texture
 from flipsheet.model.live import AnySheet, LiveSheet, present, subscribe
 from flipsheet.model.sheet import Sheet, images_of, with_skin
 from flipsheet.sources.files import Files
-from flipsheet.sources.skins import ImageSource, Skin, named_images, read_skin
+from flipsheet.sources.skins import ImageSource, Skin, in_folder, named_images, read_skin
 from flipsheet.sources.watching import Watch, Watcher
 
 
@@ -54,8 +54,9 @@ class Derived(View):
     def __init__(self, make: Callable[..., Sheet], *bases: AnySheet) -> None:
         super().__init__(next(each._skins for each in bases if isinstance(each, View)))
         self._make, self._bases = make, bases
-        self._made_from = [present(each) for each in bases]
-        self._made = make(*self._made_from)
+        sheets = [present(each) for each in bases]
+        # One value, so that no thread sees a sheet beside what another one was made from.
+        self._made = make, sheets, make(*sheets)
         for each in bases:
             subscribe(self, each)
 
@@ -64,13 +65,15 @@ class Derived(View):
         return tuple(dict.fromkeys((*self._bases[0].warnings, *super().warnings)))
 
     def _present(self) -> Sheet:
-        if (sheets := [present(each) for each in self._bases]) != self._made_from:
-            self._made_from = sheets
+        made_by, made_from, sheet = self._made
+        make, sheets = self._make, [present(each) for each in self._bases]
+        if make is not made_by or sheets != made_from:
             try:
-                self._made, self._notices = self._make(*sheets), ()
+                sheet, self._notices = make(*sheets), ()
             except FlipsheetError as error:  # The last one that could be made stays.
                 self._notices = error.errors
-        return self._made
+            self._made = make, sheets, sheet
+        return sheet
 
     def _follow(self, sheet: Sheet) -> list[Diagnostic]:
         self._present()
@@ -85,24 +88,30 @@ class _Skinned(Derived):
         self.watch = Watch(files)
         super().__init__(self._make, body)
         body._skins.add(self)
+        log(self._own_warnings())
 
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
         return tuple(dict.fromkeys((*super().warnings, *self.watch.errors)))
 
     def reload(self) -> bool:
-        logged = self.watch.errors
+        logged = self._own_warnings()
         if read := self.watch.read_again(self._read):
             self._wear(read[0])
             self.watch.accept(read[1])
-            self._made_from = []
             self._publish()
-        log(each for each in self.watch.errors if each not in logged)
+        log(each for each in self._own_warnings() if each not in logged)
         return read is not None
 
+    def _own_warnings(self) -> tuple[Diagnostic, ...]:
+        of_body = len(present(self._bases[0]).warnings)
+        return (*self._present().warnings[of_body:], *self.watch.errors)
+
     def _read(self, files: Files) -> tuple[Skin, Files]:
-        skin = read_skin(self._named, files)
-        body = present(self._bases[0])
+        body, named = present(self._bases[0]), self._named
+        if named.folder:  # It may have gained an image that it lacked.
+            named = in_folder(images_of(body), named.folder, files)
+        skin = read_skin(named, files)
         new: set[Texture] = {*images_of(with_skin(body, skin))} - {*images_of(body)}
         decode_textures(new)
         return skin, files

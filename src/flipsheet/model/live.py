@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeAlias
-from weakref import WeakSet
+from weakref import WeakValueDictionary
 
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic
@@ -23,7 +23,7 @@ class LiveSheet:
     """
 
     def __init__(self) -> None:
-        self._followers: WeakSet[Follower] = WeakSet()
+        self._followers: WeakValueDictionary[int, Follower] = WeakValueDictionary()
         self._notices: tuple[Diagnostic, ...] = ()  # Warnings about reloading, not the sheet.
 
     @property
@@ -67,7 +67,9 @@ class LiveSheet:
 
     def _publish(self) -> tuple[Diagnostic, ...]:
         """Tell the followers, and return what they could not keep."""
-        losses = (each._follow(self._present()) for each in list(self._followers))
+        # `valuerefs` copies in one go, where iterating fails if another thread adds a follower.
+        followers = (reference() for reference in self._followers.valuerefs())
+        losses = (each._follow(self._present()) for each in followers if each is not None)
         return tuple(dict.fromkeys(loss for own in losses for loss in own))
 
 
@@ -86,9 +88,9 @@ def present(sheet: AnySheet) -> Sheet:
 def subscribe(follower: Follower, sheet: AnySheet) -> None:
     """Have `follower` told of each change, for as long as something else keeps it alive."""
     if isinstance(sheet, LiveSheet):
-        sheet._followers.add(follower)
+        sheet._followers[id(follower)] = follower
 
 
 def unsubscribe(follower: Follower, sheet: AnySheet) -> None:
     if isinstance(sheet, LiveSheet):
-        sheet._followers.discard(follower)
+        sheet._followers.pop(id(follower), None)

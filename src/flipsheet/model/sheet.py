@@ -11,7 +11,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from flipsheet.model.animation import Animation, Step, frames_shown, with_steps
-from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, quoted
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, log, quoted
 from flipsheet.model.frame import Color, Frame, Point, Texture
 from flipsheet.model.frozen import EMPTY, freeze_fields
 from flipsheet.model.parts import Worn, dressed_animation
@@ -93,7 +93,9 @@ class Sheet:
         # The model's one way to the disk, since a skin has always been a method of a sheet.
         from flipsheet.sources.skins import skin_for
 
-        return with_skin(self, skin_for(images_of(self), image))
+        sheet = with_skin(self, skin_for(images_of(self), image))
+        log(sheet.warnings[len(self.warnings) :])
+        return sheet
 
     def with_parts(self, outfit: Mapping[str, str | Sheet | None]) -> Sheet:
         """The dressed character, for a Crowd or `save`.

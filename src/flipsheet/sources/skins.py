@@ -30,6 +30,8 @@ class Named:
     is_whole: bool = False
     """One image was given for the body's one, whatever that is called by now."""
     warnings: tuple[Diagnostic, ...] = ()
+    folder: Location | None = None
+    """Where they were looked for, if a folder was given."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +76,7 @@ def named_images(
         return Named({_parts(name): _given(each) for name, each in image.items()})
     given = _given(image)
     if isinstance(given, Location) and files.is_folder(given):
-        return _in_folder(textures, given, files)
+        return in_folder(textures, given, files)
     if len({texture.path for texture in textures}) > 1:
         raise FlipsheetError(
             f"this sheet has several images ({', '.join(map(image_name, textures))}), so a skin"
@@ -103,7 +105,7 @@ def size_warnings(old: Texture, new: Texture) -> list[Diagnostic]:
     return []
 
 
-def _in_folder(textures: Sequence[Texture], folder: Location, files: Files) -> Named:
+def in_folder(textures: Sequence[Texture], folder: Location, files: Files) -> Named:
     images: dict[_Name, Location | Texture] = {}
     warnings = []
     for texture in textures:
@@ -115,7 +117,7 @@ def _in_folder(textures: Sequence[Texture], folder: Location, files: Files) -> N
             warnings.append(Diagnostic(message, folder.path))
     if warnings and not images:
         raise FlipsheetError(*warnings)
-    return Named(images, warnings=tuple(warnings))
+    return Named(images, warnings=tuple(warnings), folder=folder)
 
 
 def _given(image: Any) -> Location | Texture:
