@@ -323,3 +323,22 @@ def test_random_commands_change_no_sheet_but_the_one_named(here, seed):
             sheets[named] = drawn(named)
         assert {path: drawn(path) for path in sheets} == sheets, line
         assert {path: path.read_bytes() for path in loose} == loose, line
+
+
+@pytest.mark.parametrize("format", ["flipsheet", "cocos2d", "godot"])
+def test_results_with_no_record_are_replaced_unless_they_differ(quick_trees, format):
+    line, suffix = f"convert . -o out --to {format} --force", WRITTEN[format]
+    for seed, name in enumerate(["hero", "orc"]):
+        art(f"{name}.toml", seed)
+    command(line)
+    Path("out/.converted.json").unlink()
+    with Path(f"out/hero{suffix}").open("a") as file:
+        file.write("\n")  # As another version may lay it out.
+    theirs = drawn(f"out/orc{suffix}")
+    art("orc.toml", 7)
+    status, said = command(line)
+    assert (status, "1 failed" in said, "delete it if" in said) == (1, True, True)
+    art("hero.toml", 8)
+    command(line)
+    assert (drawn(f"out/hero{suffix}"), drawn(f"out/orc{suffix}")) == (drawn("hero.toml"), theirs)
+    assert not list(Path("out/out").glob("hero*"))

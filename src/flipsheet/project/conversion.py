@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from flipsheet.formats.table import format_named
 from flipsheet.loading.load import load_with
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+from flipsheet.project.adoption import earlier_result
 from flipsheet.project.checking import Problems
 from flipsheet.project.record import Record
 from flipsheet.project.survey import Found, files_under
@@ -21,6 +22,11 @@ from flipsheet.saving.inputs import Inputs
 from flipsheet.saving.lookup import folded
 from flipsheet.saving.save import Output, prepare
 from flipsheet.sources.options import Options
+
+_NOT_OURS = (
+    "this is an input, and is never overwritten; write elsewhere, or delete it if it is only the"
+    " result of an earlier conversion"
+)
 
 
 class Job(NamedTuple):
@@ -45,6 +51,11 @@ class TreeConversion:
     def plan(self, sheets: list[Found]) -> list[Job]:
         """Mirror the tree, without what an earlier run wrote into it."""
         record = self._record()
+        if record.is_missing:
+            self._adopt_earlier_results(self._jobs_without_results(sheets, record), record)
+        return self._jobs_without_results(sheets, record)
+
+    def _jobs_without_results(self, sheets: list[Found], record: Record) -> list[Job]:
         sheets = [sheet for sheet in sheets if not record.lists(sheet.path)]
         # A sheet that lies where another is to go is a result too, or else makes that one fail.
         suffix = format_named(self.format).suffixes[0]
@@ -82,6 +93,8 @@ class TreeConversion:
                         if folded(job.path) in touched:
                             message = "another sheet was written to this name"
                             raise FlipsheetError(Diagnostic(message, str(job.path)))
+                        if record.is_kept and tree.would_change(job.path, _definition(output)):
+                            raise FlipsheetError(Diagnostic(_NOT_OURS, str(job.path)))
                         output.write(tree, replace=force)
                         touched.update(map(folded, [job.path, *_companions(output)]))
                         record.add(output)
@@ -91,6 +104,13 @@ class TreeConversion:
         finally:
             workers.shutdown(cancel_futures=True)
             record.save()
+
+    def _adopt_earlier_results(self, jobs: list[Job], record: Record) -> None:
+        for job in jobs:
+            output = self._convert(job).output if job.path.is_file() else None
+            if output and (earlier := earlier_result(output)):
+                record.add(earlier)
+        record.save()
 
     def _jobs(self, sheets: list[Found]) -> list[Job]:
         """`hero.dab` and `hero.ini` become `hero-dab` and `hero-ini`."""
@@ -126,6 +146,10 @@ class TreeConversion:
     def _record(self) -> Record:
         is_inside = Path(realpath(self.folder)) in Path(realpath(self.output)).parents
         return Record(self.output if is_inside else None)
+
+
+def _definition(output: Output) -> bytes:
+    return output.files[output.path.name]
 
 
 def _companions(output: Output | None) -> list[Path]:

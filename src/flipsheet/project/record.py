@@ -25,6 +25,8 @@ class Record:
         with suppress(OSError, ValueError, TypeError):  # Without it, more is protected.
             self._digests = dict(json.loads((folder / _NAME).read_bytes())) if folder else {}
         self._saved = dict(self._digests)
+        self.is_kept = folder is not None
+        self.is_missing = self.is_kept and not self._digests
 
     def lists(self, path: Path) -> bool:
         return bool(self._digests) and self._key(path) in self._digests

@@ -85,7 +85,7 @@ class Companions:
     @cached_property
     def _earlier(self) -> list[str]:
         """The files that the definition now at the path names, and that have companions' names."""
-        if not self._path.is_file() or (self._format == "flipsheet" and _is_an_artists(self._path)):
+        if not self._path.is_file() or (self._format == "flipsheet" and is_an_artists(self._path)):
             return []
         needs = needs_of(self._path)
         if needs.is_broken or not needs.read:
@@ -96,7 +96,7 @@ class Companions:
         ours = re.compile(f"{re.escape(self._stem)}{_FORMAT_TAG}({tails})")
         here = identity(self._path.parent)
         read = [p for p in needs.read if ours.fullmatch(p.name) and identity(p.parent) == here]
-        # Loading may also look at a stranger's `hero.png`: to compare, or if the image is missing.
+        # Loading may also look at a stranger's `hero.png`, if the image is missing.
         text = b"\n".join(_content(p) for p in (self._path, *read) if p.suffix != ".png")
         names_no_image = b".png" not in text.lower()
         return [path.name for path in read if names_no_image or _is_named_in(text, path.name)]
@@ -113,7 +113,7 @@ class Companions:
         return set(names) - shared.keys() - users_of(folder, names, apart_from=family).keys()
 
 
-def _is_an_artists(path: Path) -> bool:
+def is_an_artists(path: Path) -> bool:
     """Whether it is a flipsheet file that someone typed, whose image is then original art.
 
     The writer lists every frame under `[frames]`, and never uses a grid.
