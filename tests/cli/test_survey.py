@@ -112,3 +112,11 @@ def test_converting_such_a_folder_writes_only_within_the_output(tmp_path):
     run("convert", folder, "-o", out, "--to", "flipsheet")
     assert sorted(each.name for each in tmp_path.iterdir()) == ["out", "walk"]
     assert sorted(each.name for each in out.glob("*.toml")) == ["all.toml", "walk.toml"]
+
+
+def test_a_file_too_large_to_read_fails_only_if_it_starts_like_a_sheet(tmp_path):
+    for name, start in {"dump.json": b'{"log": [', "hero.json": b'{"frames": {'}.items():
+        with (tmp_path / name).open("wb") as file:
+            file.write(start)
+            file.truncate(129 << 20)
+    assert [Path(error["path"]).name for error in check(tmp_path, {})["errors"]] == ["hero.json"]

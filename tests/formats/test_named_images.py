@@ -48,6 +48,7 @@ def test_a_namesake_that_differs_gets_a_warning(renamed, size):
     sheet = flipsheet.load(path)
     assert result(sheet) == result(clean)
     assert ['"orc.png"' in each.message for each in sheet.warnings] == [True]
+    assert str(path.with_name("orc.png")) not in sheet.files
     assert not flipsheet.load(path, image=path.with_name("hero.png")).warnings
 
 

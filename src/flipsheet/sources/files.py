@@ -197,6 +197,16 @@ class Files:
             self.read_so_far[location] = self._read(location) if unsaved is None else unsaved
         return self.read_so_far[location]
 
+    def start_if_too_large(self, location: Location, length: int) -> bytes:
+        """The first bytes of a file that `read` refuses for its size; none for any other."""
+        path = location.handle
+        if isinstance(path, Path) and self.is_file(location):
+            with suppress(OSError):
+                if path.stat().st_size > limits.FILE_BYTES.most:
+                    with path.open("rb") as file:
+                        return file.read(length)
+        return b""
+
     def _read(self, location: Location) -> bytes:
         def refuse(cause: str) -> FlipsheetError:
             return FlipsheetError(Diagnostic(cause, location.path))

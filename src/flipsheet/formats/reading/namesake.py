@@ -23,7 +23,10 @@ def read_with_right_image(
     # A first page, or what `save` calls an image whose usual name is taken, is no stale name.
     if re.fullmatch(rf"{re.escape(source.stem)}(-0|-{format}(_\d+)?(-0)?)\.png", named.name):
         return contents
-    data, other = source.files.read(named), source.files.read(namesake)
+    try:  # Apart from the sheet's own files, since it is only compared.
+        data, other = source.files.read(named), source.files.anew().read(namesake)
+    except FlipsheetError:
+        return contents
     if data == other:
         return contents
     rects = [each.rect for each in contents.frames.values() if each.texture.path == named.path]

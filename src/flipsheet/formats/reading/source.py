@@ -123,9 +123,10 @@ class Source:
         return declared_text(self.data) or decode_text(self.data, self.at())
 
     def mentions(self, pattern: str) -> bool:
-        """Whether its start has a match, in any letter case, even if it is too large to decode."""
+        """Whether its start has a match, in any letter case, even if it is too large to read."""
+        data = self.location and self.files.start_if_too_large(self.location, _BYTES_SEARCHED)
         # Without its zero bytes, UTF-16 reads as ASCII.
-        start = self.data[:_BYTES_SEARCHED].replace(b"\0", b"").decode("utf-8", "ignore")
+        start = (data or self.data)[:_BYTES_SEARCHED].replace(b"\0", b"").decode("utf-8", "ignore")
         return re.search(pattern, self._given_text or start, re.IGNORECASE) is not None
 
     def lines(self) -> list[str]:
