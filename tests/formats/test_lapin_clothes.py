@@ -5,10 +5,10 @@ import json
 import pytest
 from PIL import Image
 
-from flipsheet import Sheet, Texture
+from flipsheet import Library, Sheet, Texture
 from flipsheet.images import frame_image
 
-from support.lapin import IMAGE, dabsic, ini, load, refusal
+from support.lapin import IMAGE, dabsic, ini, load
 from support.pictures import noise, png, visible
 
 CAP = png(noise((80, 40), 1))
@@ -112,6 +112,19 @@ def test_a_closet_that_is_a_bare_list_leaves_the_body(tmp_path):
         ("hats/red.dab", "sprite.dab", 11, "cycle"),
     ],
 )
-def test_refusals(tmp_path, old, new, line, words):
-    error = refusal(tmp_path, dressed().replace(old, new), files=FILES | {"sprite.png": CAP})
-    assert (error.line, words in error.message) == (line, True), error
+def test_a_fault_leaves_the_body(tmp_path, old, new, line, words):
+    sheet = load(tmp_path, dressed().replace(old, new), files=FILES | {"sprite.png": CAP})
+    (warning,) = sheet.warnings
+    assert (warning.line, words in warning.message) == (line, True), warning
+    assert (list(sheet.animations), list(sheet.parts)) == (["Run"], ["Head"] * (line == 12))
+
+
+def test_a_half_written_garment_does_not_undress_a_running_game(tmp_path):
+    load(tmp_path, dressed(), files=FILES)
+    library = Library(tmp_path / "sprite.dab")
+    (tmp_path / "hats/red.dab").write_text(RED[:40])
+    assert (library.reload(), list(library.parts), bool(library.warnings)) == (
+        False,
+        ["Head"],
+        True,
+    )

@@ -96,10 +96,13 @@ class Reloader:
         try:
             if refusal := entries[key].refusal():
                 raise refusal
+            old, faults = change.replaced[key], entries[key].contents.lost_parts
+            if faults and old and old.contents.parts:
+                raise FlipsheetError(*faults)
             for other in affected:
                 if change.animations_before[other] and self.assembly.is_emptied(entries[other]):
                     raise _emptied(entries[key], entries[other], change.problems_before[other])
-            decode_textures(_textures(entries[key]) - _textures(change.replaced[key]))
+            decode_textures(_textures(entries[key]) - _textures(old))
         except FlipsheetError as error:
             watch.refuse(error)
             return True

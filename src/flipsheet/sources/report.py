@@ -41,6 +41,10 @@ class Report:
         """Whether further warnings are dropped, so that there is no need to word them."""
         return len(self.warnings) > _MOST_WARNINGS
 
+    @property
+    def is_past_a_limit(self) -> bool:
+        return any(amount > limit.most for limit, amount in self.spent.items())
+
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """Note a refusal from the block and carry on, so that one run finds every problem.
@@ -50,9 +54,7 @@ class Report:
         try:
             yield
         except FlipsheetError as error:
-            if len(self.errors) >= _MOST_ERRORS or any(
-                amount > limit.most for limit, amount in self.spent.items()
-            ):
+            if len(self.errors) >= _MOST_ERRORS or self.is_past_a_limit:
                 raise
             self.errors += error.errors
 

@@ -1,5 +1,7 @@
 """A dressed sprite: `Closets` are slots, their garments options, and `Clothes` what is worn."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from flipsheet.formats.lapin import clipable, fields
@@ -9,10 +11,10 @@ from flipsheet.formats.lapin.sprite import is_sprite, read_body
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
-from flipsheet.model.diagnostics import quoted
+from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, quoted
 from flipsheet.model.frame import Texture
 from flipsheet.model.sheet import Look, Sheet, Slot
-from flipsheet.sources.report import UnknownFormatError
+from flipsheet.sources.report import Report, UnknownFormatError
 from flipsheet.sources.tree import Node
 
 _CLOSET_KEYS = ("Name", "Position", "Depth", "Sprites")
@@ -25,16 +27,38 @@ def read_sprite(source: Source, syntax: str) -> Contents:
         # Sounds, fonts, maps and the parts that sprites insert are written in these syntaxes too.
         raise UnknownFormatError(root.diagnostic('"Animations" is missing, so this is no sprite'))
     contents = read_body(root, source)
-    closets = _closets(root, _for_garments(source))
-    # A closet that was refused would be reported again, as unknown.
-    for _, choice in () if source.report.errors else _children(root, "Clothes"):
-        with source.report.attempt():
-            _put_on(choice, closets)
+    closets: dict[str, Slot | None] = {}
+    with _as_warnings(source.report, "only the body is loaded") as faults:
+        closets = _closets(root, _for_garments(source))
+    if faults:
+        contents.lost_parts = faults
+        return contents
+    with _as_warnings(source.report, "nothing is put on"):
+        for _, choice in _children(root, "Clothes"):
+            with source.report.attempt():
+                _put_on(choice, closets)
     slots = {name: slot for name, slot in closets.items() if slot}
     # LibLapin draws the body first, whatever the sign of a depth.
     lift = max([0, *(1 - slot.depth for slot in slots.values())])
     contents.parts = {name: replace(slot, depth=slot.depth + lift) for name, slot in slots.items()}
     return contents
+
+
+@contextmanager
+def _as_warnings(report: Report, outcome: str) -> Iterator[list[Diagnostic]]:
+    """A body plays without its wardrobe, so no fault there refuses it, short of a limit."""
+    of_body, report.errors = report.errors, []
+    faults: list[Diagnostic] = []
+    try:
+        yield faults
+    except FlipsheetError as error:
+        if report.is_past_a_limit:
+            raise
+        report.errors += error.errors
+    finally:
+        errors, report.errors = report.errors, of_body
+    faults += (replace(each, message=f"{each.message} ({outcome})") for each in errors)
+    report.warnings += faults
 
 
 def _for_garments(body: Source) -> Source:

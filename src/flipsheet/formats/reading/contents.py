@@ -36,6 +36,8 @@ class Contents:
     initial: str | None = None
     look: Look = field(default_factory=Look)
     parts: dict[str, Slot] = field(default_factory=dict)
+    lost_parts: list[Diagnostic] = field(default_factory=list)
+    """The warnings that say why it has no parts. They never replace a version that had them."""
     palettes: dict[str, Mapping[Color, Color]] = field(default_factory=dict)
     buffer: float | None = None
     grids: list[tuple[Sequence[Frame], Place]] = field(default_factory=list)
