@@ -137,7 +137,7 @@ def test_trigger_says_whether_it_began_and_can_loop(stage, knight):
 
 def test_a_games_own_attributes_may_have_the_names_of_our_methods(stage, knight):
     names = ["face", "facing", "flash", "point_angle", "prefer", "state", "trigger", "use", "wear"]
-    names += [f"_{name}" for name in [*names, "outfit", "sheet"]]
+    names += [f"_{name}" for name in [*names, "outfit", "sheet", "show", "spin", "turn"]]
 
     class Hero(stage.module.AnimatedSprite):
         def __init__(self, sheet):
@@ -147,7 +147,7 @@ def test_a_games_own_attributes_may_have_the_names_of_our_methods(stage, knight)
     hero = Hero(flipsheet.load(knight))
     stage.module.AnimatedSprite.flash(hero, "red", 0.1)
     hero.play("run")
-    hero.flip_x = True
+    hero.flip_x, hero.rotation = True, 30
     hero.animate(0.1)
     assert {getattr(hero, name) for name in names} == {"the game's"}
 

@@ -59,3 +59,16 @@ def test_a_picture_is_the_same_whether_it_spun_there_or_stood_there(stage):
         still.animate(seconds)
         one, other = (stage.pygame.image.tobytes(each.image, "RGBA") for each in (spun, still))
         assert (one, spun.rect) == (other, still.rect)
+
+
+def test_a_subclass_whose_image_is_a_property_is_given_each_turned_picture(stage):
+    given = []
+
+    class Watched(stage.module.AnimatedSprite):
+        image = property(lambda _: given[-1], lambda _, image: given.append(image))
+
+    sprite = Watched(awkward_sheet())
+    for degrees in (20, 45, 80):
+        sprite.rotation = degrees
+        assert sprite.image.get_size() == sprite.rect.size
+    assert len(given) == 4

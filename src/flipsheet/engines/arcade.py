@@ -57,7 +57,7 @@ class AnimatedSprite(Animated, arcade.Sprite):
         self.textures.clear()  # It would keep the first picture alive after a reload.
         self.alpha = look.opacity
         self.__hit_box_points: object = None
-        self._show(figure)
+        self._show_figure(figure)
 
     def update_animation(self, delta_time: float = 1 / 60, *args: Any, **kwargs: Any) -> None:
         """Calls `animate`, so that `SpriteList.update_animation` plays every sprite."""

@@ -6,14 +6,15 @@ with importing("pygame"):
     import pygame
 
 import copy
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from math import floor
 from typing import Any, Self, cast
 
 from pygame import Rect
+from pygame.transform import rotate
 
 from flipsheet.engines._pygame.crowd import CrowdRenderer
-from flipsheet.engines._pygame.surfaces import Picture, Style, shelf, turntable
+from flipsheet.engines._pygame.surfaces import Picture, Style, shelf, turntables
 from flipsheet.engines._pygame.turning import Turn, Turntable
 from flipsheet.engines._shared.cache import Shelf
 from flipsheet.engines._shared.colors import AnyColor, to_tint
@@ -27,14 +28,15 @@ from flipsheet.playback.player import Player
 __all__ = ["AnimatedSprite", "CrowdRenderer"]
 
 
-class _UnlessSet:
-    """Calls a method for an attribute that is missing. A property would slow every read."""
+class _ImageTurnedWhenRead:
+    """Stands in for an `image` that is not yet turned. A property would slow every read."""
 
-    def __init__(self, method: Callable[[Any], Any]) -> None:
-        self._method = method
-
-    def __get__(self, instance: object, kind: object = None) -> Any:
-        return self if instance is None else self._method(instance)
+    def __get__(self, sprite: Any, kind: object = None) -> Any:
+        if sprite is None:
+            return self
+        surface, angle = sprite._rotate_arguments  # noqa: SLF001
+        image = sprite.image = rotate(surface, angle)
+        return image
 
 
 class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
@@ -49,34 +51,30 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
     # Those read in every frame. Python slows all the attributes of an object that has over thirty.
     __slots__ = (
         "_figure",
-        "_is_spinning",
         "_left",
         "_pivot_x",
         "_pivot_y",
+        "_rotate_arguments",
         "_rotation",
+        "_rotation_is_new",
         "_shelf",
         "_style",
         "_top",
-        "_turn",
         "_turntable",
         "events",
         "player",
         "rect",
     )
 
-    def _turn_image(self) -> pygame.Surface:
-        self.image = image = pygame.transform.rotate(*self._turn)  # type: ignore[misc]
-        return image
-
-    image: pygame.Surface = cast(Any, _UnlessSet(_turn_image))
+    image: pygame.Surface = cast(Any, _ImageTurnedWhenRead())
     """The frame's whole canvas as it is shown. It is shared, so copy it before changing it."""
     rect: pygame.Rect
     """Where `image` goes. Moving it moves the sprite. It may be replaced by an FRect."""
 
     _shelf: Shelf[Picture] | None
     _turntable: Turntable | None
-    _turn: Turn | None
-    _is_spinning: bool
+    _rotate_arguments: Turn | None
+    _rotation_is_new: bool
     """Whether the rotation has changed since the step began."""
 
     def __init__(
@@ -97,7 +95,7 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         self.rect = Rect(0, 0, 0, 0)
         self._left = self._top = 0  # From the pivot to the rect.
         self.position = look.position
-        self._show(figure)
+        self._show_figure(figure)
         pygame.sprite.Sprite.add(self, groups)
 
     def update(self, seconds: float, *args: Any, **kwargs: Any) -> None:
@@ -158,10 +156,10 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         self._rotation = degrees
         self._shelf = None
         if self._turntable is not None and degrees % 90:
-            self._is_spinning = True
-            self._spin(self._turntable)
+            self._rotation_is_new = True
+            self._show_turntable(self._turntable)
         else:
-            self._is_spinning = degrees % 90 != 0 and not self._style.smooth
+            self._rotation_is_new = degrees % 90 != 0 and not self._style.smooth
             self._show_step()
 
     def _restyle(self) -> None:
@@ -169,20 +167,20 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         scale = self._scale if isinstance(self._scale, tuple) else (self._scale, self._scale)
         color = (*figure.color, figure.opacity)
         self._style = Style(scale, color, figure.flash is not None, figure.smooth)
-        self._shelf, self._is_spinning = None, False
+        self._shelf, self._rotation_is_new = None, False
         self._show_step()
 
     def _show_step(self) -> None:
         figure = self._figure
-        if self._is_spinning:  # It would fill the cache with angles that never come again.
-            self._is_spinning = False
-            self._turntable = turntable(*figure.shown(), self._style)
-            self._spin(self._turntable)
+        step = figure.step() if figure.is_layer else self.player.step
+        if self._rotation_is_new:  # It would fill the cache with angles that never come again.
+            self._rotation_is_new = False
+            self._turntable = turntables(figure.flip_y, self._style).picture(step, figure.flip_x)
+            self._show_turntable(self._turntable)
             return
-        self._turntable = self._turn = None
+        self._turntable = self._rotate_arguments = None
         if self._shelf is None:
             self._shelf = shelf(figure.flip_y, self._rotation % 360, self._style)
-        step = figure.step() if figure.is_layer else self.player.step
         image, left, top = self._shelf.picture(step, figure.flip_x)
         self.image = image
         self.rect.size = image.get_size()
@@ -191,16 +189,17 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
             self._left = left
             self._top = top
 
-    def _spin(self, upright: Turntable) -> None:
+    def _show_turntable(self, upright: Turntable) -> None:
         """Leaves the turning until `image` is read, as the step or the angle may change first."""
-        self._turn, self.rect.size, left, top = upright.turn(self._rotation)
+        self._rotate_arguments, self.rect.size, left, top = upright.turn(self._rotation)
         self.rect.move_ip(left - self._left, top - self._top)
         self._left = left
         self._top = top
-        try:  # noqa: SIM105 (suppress is slow)
+        try:
             del self.image
-        except AttributeError:
-            pass
+        except AttributeError:  # It is gone already, or a subclass has made it a property.
+            if type(self).image.__class__ is property:
+                self.image = rotate(*self._rotate_arguments)
 
     def _placement(self) -> Placement:
         return Placement(self.position, self._style.scale, self._rotation)
@@ -218,16 +217,15 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
     def __getstate__(self) -> Any:
         """Surfaces cannot be pickled, so the twin looks its own up."""
         attributes, slots = cast(Any, object.__getstate__(self))
-        return attributes | {"image": None}, slots | dict.fromkeys(
-            ("_shelf", "_turn", "_turntable")
-        )
+        surfaces = ("_shelf", "_turntable", "_rotate_arguments")
+        return attributes | {"image": None}, slots | dict.fromkeys(surfaces)
 
     def __setstate__(self, state: Any) -> None:
         attributes, slots = state
         vars(self).update(attributes)
         for name, value in slots.items():
             setattr(self, name, value)
-        self._show(self._figure)
+        self._show_figure(self._figure)
         self.events = slots["events"]
 
     def __copy__(self) -> Self:

@@ -57,7 +57,7 @@ class AnimatedSprite(Animated, pyglet.sprite.Sprite):
         else:
             self.scale_x, self.scale_y = look.scale
         self.rotation, self.opacity = look.rotation, look.opacity
-        self._show(figure)
+        self._show_figure(figure)
 
     @property
     def color(self) -> tuple[int, int, int, int]:

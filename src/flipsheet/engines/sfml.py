@@ -52,7 +52,7 @@ class AnimatedSprite(AnimatedWithOpacity, sf.TransformableDrawable):
         sf.TransformableDrawable.__init__(self)
         self.position, self.scale, self.rotation = look.position, look.scale, look.rotation
         self.__is_removed = False
-        self._show(figure)
+        self._show_figure(figure)
 
     def draw(self, target: sf.RenderTarget, states: sf.RenderStates) -> None:
         """SFML calls this from `target.draw(sprite)`."""

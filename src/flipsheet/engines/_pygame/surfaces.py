@@ -78,6 +78,11 @@ def turntable(frame: Frame, pivot: Point, flip_x: bool, flip_y: bool, style: Sty
     return Turntable(surface, (x * style.scale[0] - left, y * style.scale[1] - top))
 
 
+@lru_cache(maxsize=256)
+def turntables(flip_y: bool, style: Style) -> Shelf[Turntable]:
+    return Shelf(turntable, flip_y, style)
+
+
 @cached_while_used(_pixels)
 def encoded_picture(
     frame: Frame, pivot: Point, flip_x: bool, flip_y: bool, rotation: float, style: Style

@@ -18,7 +18,8 @@ from flipsheet.model.frame import Point, Rect, Size
 
 _MOST_MARGIN = 4  # For both sides together. More would be more exact, and slower.
 _SIDES = [(a, b) for a, b in product(range(_MOST_MARGIN + 1), repeat=2) if a + b <= _MOST_MARGIN]
-_LEFT, _RIGHT, _TOP, _BOTTOM = np.array([(*x, *y) for x, y in product(_SIDES, repeat=2)]).T
+_MARGINS = [(*across, *down) for across, down in product(_SIDES, repeat=2)]
+_LEFT, _RIGHT, _TOP, _BOTTOM = np.array(_MARGINS).T
 _WIDER, _TALLER = (_LEFT + _RIGHT).astype(float), (_TOP + _BOTTOM).astype(float)
 _MIDDLE_MOVES = (_RIGHT - _LEFT) / 2 + 1j * (_BOTTOM - _TOP) / 2
 # A wider margin must be this much more exact, in pixels, to be worth its time.
@@ -28,7 +29,7 @@ _COST = (_WIDER + _TALLER) * 0.01
 Turn = tuple[pygame.Surface, float]
 """What to give `pygame.transform.rotate`."""
 
-_Plan = tuple[Rect, float, Size, int, int]
+_Plan = tuple[int, float, Size, int, int]
 
 
 class Turntable:
@@ -44,7 +45,7 @@ class Turntable:
         self.surface = pygame.Surface(size, pygame.SRCALPHA, surface)
         # Adding to a clear surface copies the pixels, where a plain blit may blend them.
         self.surface.blit(surface, (_MOST_MARGIN, _MOST_MARGIN), None, pygame.BLEND_RGBA_ADD)
-        self._areas: dict[Rect, pygame.Surface] = {}
+        self._areas: dict[int, pygame.Surface] = {}
         # Angles are rounded so that their margins can be remembered. The rounding moves the
         # farthest pixel by at most an eighth of a pixel.
         reach = math.hypot(max(pivot[0], width - pivot[0]), max(pivot[1], height - pivot[1]))
@@ -57,11 +58,16 @@ class Turntable:
         if plan is None:
             angle = parts / self._parts_of_a_degree
             plan = self._plans[parts] = _plan(self._size, self._pivot, angle)
-        area, anticlockwise, size, left, top = plan
-        with_margins = self._areas.get(area)
+        margins, anticlockwise, size, left, top = plan
+        with_margins = self._areas.get(margins)
         if with_margins is None:
-            with_margins = self._areas[area] = self.surface.subsurface(area)
+            with_margins = self._areas[margins] = self.surface.subsurface(self._area(margins))
         return (with_margins, anticlockwise), size, left, top
+
+    def _area(self, margins: int) -> Rect:
+        left, right, top, bottom = _MARGINS[margins]
+        width, height = self._size
+        return _MOST_MARGIN - left, _MOST_MARGIN - top, left + width + right, top + height + bottom
 
 
 @lru_cache(maxsize=64)
@@ -71,7 +77,7 @@ def _plans_for(size: Size, pivot: Point) -> dict[int, _Plan]:
 
 
 def _plan(size: Size, pivot: Point, degrees: float) -> _Plan:
-    """The area to turn, pygame's angle, the result's size, and its top left from the pivot."""
+    """Which of `_MARGINS`, pygame's angle, the result's size, and its top left from the pivot."""
     width, height = size
     turn = cmath.rect(1, math.radians(degrees)) if degrees % 90 else 1j ** int(degrees // 90)
     cos, sin = abs(turn.real), abs(turn.imag)
@@ -84,7 +90,5 @@ def _plan(size: Size, pivot: Point, degrees: float) -> _Plan:
     # A pivot in the middle must be the rect's centre too, as games place turned sprites by that.
     nearest = np.rint(landing) if from_middle else across // 2 + 1j * (down // 2)
     best = int((abs(landing - nearest) + _COST).argmin())
-    x, y = _MOST_MARGIN - int(_LEFT[best]), _MOST_MARGIN - int(_TOP[best])
-    area = (x, y, int(widths[best]), int(heights[best]))
     turned_size = int(across[best]), int(down[best])
-    return area, -degrees, turned_size, -int(nearest[best].real), -int(nearest[best].imag)
+    return best, -degrees, turned_size, -int(nearest[best].real), -int(nearest[best].imag)

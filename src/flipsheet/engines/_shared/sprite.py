@@ -151,7 +151,7 @@ class Animated:
             " sprite.player.snapshot(), and restore it on a new sprite's player"
         )
 
-    def _show(self, figure: Figure) -> None:
+    def _show_figure(self, figure: Figure) -> None:
         """The last step of making a sprite: show the figure, now and whenever it changes.
 
         Engines draw a group without asking its sprites, so each is told of a new step.
