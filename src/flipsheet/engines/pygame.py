@@ -198,7 +198,7 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         try:
             del self.image
         except AttributeError:  # It is gone already, or a subclass has made it a property.
-            if type(self).image.__class__ is property:
+            if isinstance(cast(object, type(self).image), property):
                 self.image = rotate(*self._rotate_arguments)
 
     def _placement(self) -> Placement:
