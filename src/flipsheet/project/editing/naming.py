@@ -43,6 +43,7 @@ def rename(bench: Bench, animation: str, name: str) -> None:
 
 def delete(bench: Bench, animation: str) -> None:
     """A source's animation stays, and loses only what this file changed in it."""
+    bench.animation(animation)
     is_own, table = bench.is_own(animation), bench.table(animation)
     if bench.document.get(*table) is None:
         raise FlipsheetError(f"{quoted(animation)} is the source's; delete it there")

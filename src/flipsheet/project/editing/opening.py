@@ -33,7 +33,7 @@ class Opened:
         if given.suffix.lower() == ".toml" and not given.is_dir():
             self.session = Session(given, options)
             return
-        # These three are about the art; the draft has put them in the file's own keys.
+        # The other options are about the art, and the draft puts them in the file's own keys.
         own = Options(fps=options.fps, root=options.root)
         self.session = Session(_file_for(given, own), own)
         if not self.session.path.exists():

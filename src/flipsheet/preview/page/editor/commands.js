@@ -48,13 +48,13 @@ export function editingCommands(tools) {
         "Undo",
         "Ctrl+z",
         () => editor.travel("undo"),
-        () => file().undo,
+        () => file().undo && !picker.job,
       ),
       redo: command(
         "Redo",
         "Ctrl+Shift+z Ctrl+y",
         () => editor.travel("redo"),
-        () => file().redo,
+        () => file().redo && !picker.job,
       ),
       saveDraft: {
         ...command(

@@ -65,7 +65,10 @@ const side = new Panel(
   () => [tabs.shown, picker.job, editor.outline, saver.tries, ...sidePanels[tabs.shown][0]()],
   () => (picker.job ? [picker.help()] : sidePanels[tabs.shown][1]()),
 );
-const tabs = new Tabs(side, (name) => tryout.switch(name === "try"));
+const tabs = new Tabs(side, (name) => {
+  picker.cancel();
+  tryout.switch(name === "try");
+});
 /** @type {Tools} */
 const tools = { editor, shapes, steps, stageTools, picker, grid, tabs };
 const panels = [

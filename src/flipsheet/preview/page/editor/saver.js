@@ -2,11 +2,12 @@
 // Sends changes to the server, one at a time. Each is saved at once, or refused with its cause.
 
 /** @import { Page } from "../page.js" */
-/** @import { Note } from "./types.js" */
+/** @import { Cut, Edit, Note } from "./types.js" */
 
 import { byId } from "../dom.js";
 import { showToast } from "../report.js";
 
+const REARRANGING = ["arrange", "delete"];
 const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
 
 /**
@@ -35,16 +36,14 @@ export class Saver {
   /** Counts the changes that were tried, so that a field shows the file's value again after each. */
   tries = 0;
   #isBusy = false;
+  /** An edit that is made by mouse meanwhile would count its steps as they no longer are. */
+  #isRearranging = false;
   /** @type {(() => void)[]} */
   #waiting = [];
 
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
-  }
-
-  get isBusy() {
-    return this.#isBusy;
   }
 
   /**
@@ -58,15 +57,22 @@ export class Saver {
 
   /**
    * @param {string} action
-   * @param {object} request
+   * @param {{ edits?: Edit[], grid?: Cut, note?: Note }} request
    * @param {(isSaved: boolean, answer: Note) => void} onShown
    */
   async send(action, request, onShown) {
+    if (this.#isBusy && this.#isRearranging && action === "edit") {
+      showToast("Not saved: the steps were still changing; please do that again");
+      this.tries++;
+      onShown(false, /** @type {any} */ (null));
+      return;
+    }
     if (this.#isBusy) {
       this.#waiting.push(() => this.send(action, request, onShown));
       return;
     }
     this.#setBusy(true);
+    this.#isRearranging = request.edits?.some(({ edit }) => REARRANGING.includes(edit)) ?? true;
     let [isSaved, answer] = [false, null];
     try {
       if (this.isBroken) throw new Error("the file has errors; mend them in a text editor first");

@@ -54,8 +54,9 @@ export class Tryout {
   advance(milliseconds) {
     const { transport } = this.page;
     if (!this.isOn) return;
-    if (transport.picked?.name !== this.#picked) this.#prefer(transport.picked.name);
-    this.#picked = transport.picked?.name;
+    const name = transport.picked?.name;
+    if (name !== this.#picked && this.editor.names.includes(name)) this.#prefer(name);
+    this.#picked = name;
     if (transport.playing) this.#unsent += milliseconds * transport.speed;
     if (!this.#isAsking && (this.#unsent || this.#calls.length)) this.#ask();
   }
