@@ -64,7 +64,7 @@ def test_steps(artist):
 def test_animations_and_their_fields(artist, expect):
     artist.press("Shift+a", "ArrowRight", " ", "ArrowRight", " ", " ", "Backspace", "Enter", "F2")
     artist.type("skid")
-    assert artist.added() == ["[animations.skid]", 'frames = "0-1"']
+    assert artist.added() == ["[animations.skid]", "row = 0", 'frames = "0-1"']
     artist.press("F2", "Tab", "Tab", "Tab")
     artist.page.keyboard.type("20")
     artist.press("Tab", "Tab")

@@ -33,13 +33,33 @@ def test_a_picture_opens_with_its_guesses(tmp_path, sit_down, expect):
     assert list(tmp_path.iterdir()) == [picture]
 
     artist.page.locator("#atlas-bar [aria-pressed=false]").first.click()
-    assert "size = 16" not in artist.added()
+    assert "version = 1" in artist.added()
     artist.click("Cut into 16 x 16")
+    assert "size = 16" in artist.added()
     artist.fill("Cell width", 32)
     assert "size = [32, 16]" in artist.added()
     assert cells(artist["row1"]) == [2, 3]
     artist.click("Keep these cells", "Undo", "Undo", "Undo")
     assert list(tmp_path.iterdir()) == [picture]
+
+
+def test_a_top_down_character_from_its_rows(tmp_path, sit_down):
+    picture = figures(tmp_path / "elf.png", 4, 3)
+    artist = sit_down(picture, picture.with_suffix(".toml"))
+    artist.click("Keep these cells")
+    artist.tab("File")
+    for facing in ("down", "up", "right"):
+        artist.choose("The file's facings", facing)
+    artist.click("New animation")
+    at = artist.atlas((64, 48))
+    artist.drag(at(24, 8), at(56, 8))
+    artist.click("Create")
+    drawn = {facing: cells(steps) for facing, steps in artist["idle"].facings.items()}
+    assert drawn == {"down": [1, 2, 3], "up": [5, 6, 7], "right": [9, 10, 11]}
+    assert (artist["row2"].facings, cells(artist["row2"])) == (None, [8, 9, 10, 11])
+    artist.open("row0")
+    artist.click("Name it walk")
+    assert cells(artist["walk"].facings["up"]) == [4, 5, 6, 7]
 
 
 def test_another_sheet_gets_a_file_beside_it(tmp_path, knight, sit_down, expect):

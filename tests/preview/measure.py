@@ -45,7 +45,7 @@ def seconds_until_shown(page, path, ms):
 
 def main(folder):
     with Image.open(HERO) as hero:
-        atlas = Image.new("RGBA", (hero.width * 5, hero.height * 10))
+        atlas = Image.new("RGBA", (2560, 2400))
         for tile in range(50):
             atlas.paste(hero, (tile % 5 * hero.width, tile // 5 * hero.height))
     atlas.save(folder / "large.png")

@@ -68,31 +68,38 @@ def arrange(bench: Bench, animation: str, steps: Sequence[int | str], facing: st
             document.set((*entries.table, "loop"), spelled(region, last))
 
 
-def list_frames(bench: Bench, name: str, frames: Sequence[str]) -> None:
+def list_frames(bench: Bench, name: str, names: Sequence[str]) -> None:
     """Give a new animation its frames, by number where they are cells of one image."""
-    sheet, document = bench.sheet, bench.document
-    if missing := [each for each in frames if each not in sheet.frames]:
+    sheet, document, table = bench.sheet, bench.document, bench.table(name)
+    if missing := [each for each in names if each not in sheet.frames]:
         raise FlipsheetError(f"there is no frame named {quoted(missing[0])}")
-    table, textures = bench.table(name), {sheet.frames[each].texture for each in frames}
-    line: list[str] = []
-    # The cells of a strip exist only as long as some animation names its image.
-    for other, animation in sheet.animations.items():
-        is_strip = document.get(*bench.table(other), "image") is not None
-        if (
-            is_strip
-            and len(animation.facings or ()) < 2
-            and textures == {animation.cycle[0].frame.texture}
-        ):
-            for key in ("image", "size", "grid"):
-                document.set((*table, key), document.get(*bench.table(other), key))
+    keys = _keys_for_cells(bench, [sheet.frames[each] for each in names])
+    for key, value in keys.items():
+        document.set((*table, key), value)
+    line = list(sheet.frames) if _is_one_grid(bench) else []
+    if keys:
+        with document.trial():
             document.set((*table, "facings"), False)
             line = [step.frame.name for step in bench.listing(name).steps]
-            document.set((*table, "facings"), None)
-            break
-    else:
-        line = list(sheet.frames) if _is_one_grid(bench) else []
-    items = [line.index(each) if each in line else each for each in frames]
+    items = [line.index(each) if each in line else each for each in names]
     document.set((*table, "frames"), _spelled_frames(items, sheet.frames))
+
+
+def _keys_for_cells(bench: Bench, frames: Sequence[Frame]) -> dict[str, Any]:
+    """The strip or the row that holds all of these frames, if one does."""
+    sheet, document = bench.sheet, bench.document
+    # The cells of a strip exist only as long as some animation names its image.
+    for other, animation in sheet.animations.items():
+        table, texture = bench.table(other), animation.cycle[0].frame.texture
+        is_strip = document.get(*table, "image") and len(animation.facings or ()) < 2
+        if is_strip and all(frame.texture is texture for frame in frames):
+            return {key: document.get(*table, key) for key in ("image", "size", "grid")}
+    # With a row, each further facing takes the next row down.
+    if _is_one_grid(bench) and document.get("frames") is None:
+        tops = sorted({frame.rect[1] for frame in sheet.frames.values()})
+        if len(tops) > 1 and len({frame.rect[1] for frame in frames}) == 1:
+            return {"row": tops.index(frames[0].rect[1])}
+    return {}
 
 
 def _is_one_grid(bench: Bench) -> bool:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.project.editing.arranging import list_frames
 from flipsheet.project.editing.bench import Bench
+from flipsheet.project.editing.playing import exempt_from_facings
 from flipsheet.project.editing.statements import Keys
 from flipsheet.project.editing.values import one_or_list
 
@@ -17,7 +18,9 @@ def create(bench: Bench, name: str, frames: Sequence[str]) -> None:
     if not frames:
         raise FlipsheetError("an animation needs at least one step")
     list_frames(bench, name, frames)
-    if len(bench.drawn_facings(name)) > 1:  # The file's facings would all show these same frames.
+    exempt_from_facings(bench)
+    first, *others = (bench.listing(name, each).steps for each in bench.drawn_facings(name))
+    if first in others:  # The file's facings would all show these same frames.
         bench.document.set((*bench.table(name), "facings"), False)
 
 

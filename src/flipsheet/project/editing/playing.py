@@ -36,6 +36,18 @@ def set_file_key(bench: Bench, key: str, value: Any) -> None:
     if key == "fps":
         bench.document.set(("ms",), None)
     bench.document.set((key,), value)
+    if key == "facings":
+        exempt_from_facings(bench)
+
+
+def exempt_from_facings(bench: Bench) -> None:
+    """An animation with too few rows below it for the file's facings goes on without them."""
+    try:
+        bench.load(bytes(bench.document))
+    except FlipsheetError as error:
+        for name in {each.animation for each in error.errors}:
+            if name is not None and bench.document.get(*bench.table(name), "facings") is None:
+                bench.document.set((*bench.table(name), "facings"), False)
 
 
 def set_passes(bench: Bench, animation: str, passes: int | None, region: Sequence[int]) -> None:
