@@ -41,6 +41,13 @@ def test_the_namesake_is_used_where_the_frames_fit_only_it(renamed):
     assert ["do not fit" in each.message for each in sheet.warnings] == [True]
 
 
+def test_the_namesake_does_not_hide_that_the_named_image_is_damaged(renamed):
+    path, _ = renamed
+    path.with_name("hero.png").write_bytes(POINTER)
+    with pytest.raises(FlipsheetError, match=r"hero\.png: .*git lfs pull"):
+        play_and_draw(flipsheet.load(path))
+
+
 @pytest.mark.parametrize("size", [(2, 2), (64, 64)])
 def test_a_namesake_that_differs_gets_a_warning(renamed, size):
     path, clean = renamed

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.source import Source
 from flipsheet.model.diagnostics import FlipsheetError, quoted
-from flipsheet.model.frame import Rect, Texture
+from flipsheet.model.frame import Rect, Size, Texture
 from flipsheet.sources.textures import image_size
 
 
@@ -25,12 +24,14 @@ def read_with_right_image(
         return contents
     try:  # Apart from the sheet's own files, since it is only compared.
         data, other = source.files.read(named), source.files.anew().read(namesake)
-    except FlipsheetError:
+        size = image_size(Texture(named.path, data))
+        other_size = image_size(Texture(namesake.path, other))
+    except FlipsheetError:  # A damaged image says nothing of which one is meant.
         return contents
     if data == other:
         return contents
     rects = [each.rect for each in contents.frames.values() if each.texture.path == named.path]
-    if _fit(rects, Texture(named.path, data)) or not _fit(rects, Texture(namesake.path, other)):
+    if _fit(rects, size) or not _fit(rects, other_size):
         place.warn(
             f"using {quoted(named.name)}, as named here, though {quoted(namesake.name)} has this"
             " file's own name and differs; if that is the one meant, correct the name"
@@ -42,8 +43,5 @@ def read_with_right_image(
     return read(source)
 
 
-def _fit(rects: Iterable[Rect], texture: Texture) -> bool:
-    with suppress(FlipsheetError):
-        right, bottom = image_size(texture)
-        return all(x + width <= right and y + height <= bottom for x, y, width, height in rects)
-    return False
+def _fit(rects: Iterable[Rect], size: Size) -> bool:
+    return all(x + width <= size[0] and y + height <= size[1] for x, y, width, height in rects)
