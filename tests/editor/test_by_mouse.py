@@ -165,3 +165,20 @@ def test_a_mirrored_facing_edits_the_one_that_is_drawn(tmp_path, sit_down, expec
     assert artist.added() == ["facing.right.at.1.boxes.hit = [5, 1, 3, 2]"]
     artist.click("Only facing right", "Copy to all steps")
     assert boxes(artist["walk"].facings["up"], "hit") == [(5, 1, 3, 2)] * 4
+
+
+def test_moving_a_shared_value_leaves_the_steps_and_facings_that_have_their_own(tmp_path, sit_down):
+    own = "at.2.pivot = [1, 1]\nfacing.up.pivot = [2, 2]\nfacing.up.boxes.hit = [0, 0, 1, 1]\n"
+    walk = f'[animations.walk]\nrow = 0\nfacings = ["right", "up"]\n{own}boxes.hit = [5, 0, 3, 3]\n'
+    artist = sit_down(write_sheet(tmp_path, f"{KNIGHT}\n{walk}"))
+    artist.open("walk")
+    at = artist.stage()
+    artist.drag(at(6.5, 1.5), at(5.5, 1.5))
+    artist.drag(at(4, 6), at(3, 5))
+    assert artist.added() == ["pivot = [3, 5]", "boxes.hit = [4, 0, 3, 3]"]
+    artist.click("Only facing right")
+    artist.drag(at(3, 5), at(2, 5))
+    assert artist["idle"].steps[0].pivot == (3, 5)
+    assert [step.pivot for step in artist["walk"].steps] == [(2, 5), (2, 5), (1, 1), (3, 5)]
+    assert artist["walk"].facings["up"].steps[0].pivot == (2, 2)
+    assert boxes(artist["walk"].facings["up"], "hit") == [(0, 0, 1, 1)] * 4

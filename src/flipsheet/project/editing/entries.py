@@ -61,6 +61,9 @@ class Entries:
     def winners(self, lane: Keys) -> dict[int, Entry]:
         return {at: each for each in self.all if each.lane == lane for at in each.values}
 
+    def has(self, setting: Keys, positions: Iterable[int]) -> bool:
+        return not self.winners(_lane_of(setting)).keys().isdisjoint(positions)
+
     def _sum_at(self, setting: Keys, position: int) -> list[Any]:
         """Events and the names in `cancel` add up, and none at all takes away those before."""
         total: list[Any] = []

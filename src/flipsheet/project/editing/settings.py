@@ -62,7 +62,10 @@ def give(
     # A position means nothing in a facing of another length.
     only_facing |= positions is not None and len(set(counts.values())) > 1
     owner = facing if only_facing and len(counts) > 1 else None
-    for other in counts if owner is None else ():
+    # Changing what the facings share leaves alone those that differ. Any other edit reaches all.
+    shared, own = (bench.entries(name, each, count).has(setting, chosen) for each in (None, facing))
+    is_shared_change = shared and not own and value is not None
+    for other in counts if owner is None and not is_shared_change else ():
         differences = bench.entries(name, other, counts[other])
         differences.cut(setting, range(counts[other]) if positions is None else chosen)
         differences.write()

@@ -60,7 +60,8 @@ export class Scopes {
     const origin = this.origin(setting);
     const isLinked = kind === "linked" && selection.length === 1;
     const isPivot = setting[0] === "pivot";
-    const isFile = isPivot && (kind === "file" || (isLinked && !origin && this.#sharesPivot()));
+    const followsFile = isPivot && isLinked && !origin && !this.onlyFacing && this.#sharesPivot();
+    const isFile = followsFile || (isPivot && kind === "file");
     const isAll = isFile || kind === "animation" || kind === "file";
     const linked = () => origin?.positions ?? this.#sharing(setting);
     const positions = isAll ? span(0, steps.length - 1) : isLinked ? linked() : selection;
@@ -73,10 +74,12 @@ export class Scopes {
       positions,
       onlyFacing,
       words: where + (onlyFacing ? `, facing ${editor.animation?.drawnFacing}` : ""),
-      edits: (value, other = setting) =>
-        isFile && value !== null
-          ? [{ edit: "set_file_key", key: "pivot", value }, put(other, null)]
-          : [put(other, value)],
+      edits: (value, other = setting) => {
+        if (!isFile || value === null) return [put(other, value)];
+        // Steps with a pivot of their own keep it, unless the file's was asked for in its place.
+        const takenAway = followsFile ? [] : [put(other, null)];
+        return [{ edit: "set_file_key", key: "pivot", value }, ...takenAway];
+      },
     };
   }
 
