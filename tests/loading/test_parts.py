@@ -143,6 +143,16 @@ def test_a_part_may_be_drawn_for_a_facing_that_the_body_mirrors(body, make):
     assert seen(player) == {(-x - 1, y): "r" for x, y in BARE} | {(1, -1): "g"}
 
 
+def test_a_held_part_rests_in_the_bodys_facing(body, make):
+    text = 'facings = ["right", "left"]\nGRID\n[animations.idle]\nrow = 0\nat.0.events = "hum"'
+    wand = flipsheet.load(make("wand", ["br", "gr"], text, 1))
+    player = Player(flipsheet.load(body).with_parts({"weapon": wand, "hair": None}))
+    assert seen(player) == BARE | {(2, -1): "b"}
+    player.face(-1)
+    assert seen(player) == {(-x - 1, y): "r" for x, y in BARE} | {(-2, -1): "g"}
+    assert [event.name for event in player.update(0)] == ["step"]
+
+
 def test_a_random_step_is_dressed_in_every_choice(make, tmp_path):
     paint(tmp_path / "dot.png", "g..b", "....")
     text = 'GRID\n[animations.a]\nframes = 0\nchoices = "0-1"\n[parts.dot]\noptions.on = "dot.png"'

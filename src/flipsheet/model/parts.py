@@ -7,6 +7,7 @@ from typing import NamedTuple
 from flipsheet.model.animation import Animation, Facing, Step
 from flipsheet.model.facings import starting_facing
 from flipsheet.model.frame import WHITE, Box, Frame, Layer, Point, Texture, shared
+from flipsheet.model.frozen import EMPTY
 from flipsheet.model.geometry import box_in, pixels_of
 from flipsheet.model.turning import facings_of, heading_named, nearest_facing, steps_facing
 
@@ -20,10 +21,24 @@ class Worn:
     point: str | None
     skin: Mapping[Frame, Frame] | None = None
     """Each of the body's frames, on the skin."""
-    animations: Mapping[str, Animation] | None = None
-    first: Step | None = None
+    animations: Mapping[str, Animation] = EMPTY
+    resting: Animation | None = None
     """What it shows on its point during an animation that it lacks."""
     color: tuple[int, int, int, int] = WHITE
+
+    def animation_for(self, body: Animation) -> Animation | None:
+        return self.animations.get(body.name, self.resting if self.point else None)
+
+
+def first_frames(animation: Animation) -> Animation:
+    """A still of each facing's first step, which sends no marks."""
+
+    def still(drawn: Animation | Facing) -> tuple[Step]:
+        return (replace(drawn.steps[0], ticks=1, marks=()),)
+
+    drawn = animation.facings or {}
+    facings = {name: Facing((), still(each), ()) for name, each in drawn.items()}
+    return Animation(animation.name, still(animation), facings=facings)
 
 
 class _Piece(NamedTuple):
@@ -48,7 +63,7 @@ def dressed_animation(body: Animation, outfit: Sequence[Worn]) -> Animation:
     # A part may be drawn for a facing that the body only mirrors, as a sword that keeps its hand.
     drawn = [*(body.facings or ["right"])]
     for worn in outfit:
-        part = worn.animations and worn.animations.get(body.name)
+        part = worn.animation_for(body)
         drawn += [f for f in (part and part.facings) or () if f in facings_of(body)]
     facings = {facing: dressed(facing) for facing in dict.fromkeys(drawn)}
     intro, cycle, outro = facings[starting_facing(facings)]
@@ -58,7 +73,7 @@ def dressed_animation(body: Animation, outfit: Sequence[Worn]) -> Animation:
 
 def _steps_of(worn: Worn, body: Animation, facing: str) -> tuple[tuple[Step, ...], bool]:
     """A part's steps for the body's facing, and whether they are mirrored whenever the body is."""
-    part = worn.animations.get(body.name) if worn.animations else None
+    part = worn.animation_for(body)
     if part is None:
         return (), True
     if not part.facings and (worn.point or body.facings is None):
@@ -79,8 +94,8 @@ def _pieces(
             step = Step(worn.skin[body.frame], 0, pivot=body.pivot, choices=choices)
         elif index < len(steps):
             step = steps[index]
-        elif stand_in := steps[-1] if steps else worn.first if worn.point else None:
-            step = replace(stand_in, marks=())
+        elif steps:
+            step = replace(steps[-1], marks=())
         else:
             continue
         flip_x = step.flip_x != (body.flip_x and not turns_with_body)

@@ -14,7 +14,7 @@ from flipsheet.model.animation import Animation, Step, frames_shown, with_steps
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean, log, quoted
 from flipsheet.model.frame import Color, Frame, Point, Texture
 from flipsheet.model.frozen import EMPTY, freeze_fields
-from flipsheet.model.parts import Worn, dressed_animation
+from flipsheet.model.parts import Worn, dressed_animation, first_frames
 from flipsheet.model.textures import images_under, recolored, reframer, skinned, to_color
 
 if TYPE_CHECKING:
@@ -155,10 +155,10 @@ def _worn(body: Sheet, name: str, what: str | Sheet) -> Worn:
     if not hasattr(part, "animations"):
         raise TypeError(f"a part is an option's name, a sheet or None, not {part!r}")
     part = part.with_parts({})
-    stills = (Step(frame, 0) for frame in part.frames.values())
-    first = part.animations[part.initial].steps[0] if part.initial else next(stills, None)
+    stills = (Animation(name, (Step(frame, 1),)) for name, frame in part.frames.items())
+    resting = first_frames(part.animations[part.initial]) if part.initial else next(stills, None)
     color = (*part.look.tint, part.look.opacity)
-    return replace(worn, animations=part.animations, first=first, color=color)
+    return replace(worn, animations=part.animations, resting=resting, color=color)
 
 
 def with_skin(sheet: Sheet, skin: Skin) -> Sheet:
