@@ -67,6 +67,27 @@ def test_an_endless_action_plays_one_pass_and_then_the_preferred_starts(knight):
     assert timeline(knight, 3) == "dodge 17, dodge 18, run 2"
 
 
+@pytest.mark.parametrize("preferred", [None, "fall"])
+@pytest.mark.parametrize(("action", "ticks"), [("dodge", 2), ("attack2", 3), ("death", 5)])
+def test_acting_lasts_as_long_as_the_action(load, preferred, action, ticks):
+    player, acting = Player(load(KNIGHT)), []
+    if preferred:
+        player.prefer(preferred)
+    assert not player.acting
+    player.trigger(action)
+    for _ in range(5):
+        acting.append(player.acting)
+        player.update(0.1)
+    assert acting == [True] * ticks + [False] * (5 - ticks)
+
+
+def test_the_facing_vector_is_that_of_the_facing_that_shows(load):
+    player = Player(load('facings = ["right", "up", "down-right"]\n[animations.idle]\nrow = 0'))
+    for towards, vector in [((-9, -1), (-1, 0)), ((0, -3), (0, -1)), ((2, 3), (0.5**0.5,) * 2)]:
+        player.face(*towards)
+        assert player.facing_vector == pytest.approx(vector)
+
+
 def test_a_held_action_loops_until_finish(knight):
     knight.trigger("dodge", loop=True)
     knight.update(10.1)

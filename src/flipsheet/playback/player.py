@@ -9,6 +9,7 @@ from weakref import ref
 
 from flipsheet.model.animation import Step
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
+from flipsheet.model.facings import vector
 from flipsheet.model.frame import Frame
 from flipsheet.model.live import AnySheet, present, subscribe, unsubscribe
 from flipsheet.model.sheet import Sheet, require_animation
@@ -211,6 +212,16 @@ class Player(SheetFollower):
     def facing(self) -> str:
         """The facing that shows. An animation that is the same in all leaves it as it was."""
         return self._head.facing_shown
+
+    @property
+    def facing_vector(self) -> tuple[float, float]:
+        """One unit towards `facing`, with y running down: the way for a shot to fly."""
+        return vector(self.facing)
+
+    @property
+    def acting(self) -> bool:
+        """Whether an action or a final animation plays, so that the preferred one has to wait."""
+        return self._head.action is not None or self._head.is_final
 
     @property
     def finished(self) -> bool:
