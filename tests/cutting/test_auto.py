@@ -143,6 +143,25 @@ def test_a_folder_s_strips_are_evidence_for_each_other(tmp_path, width):
     assert lengths(flipsheet.load(tmp_path, cell="auto"))["puff"] == 100 // width
 
 
+def test_a_single_pose_shows_that_two_heaps_of_ink_are_one_frame(tmp_path):
+    def torch(flame=None):
+        picture = Image.new("RGBA", (16, 32))
+        ImageDraw.Draw(picture).rectangle((2, 18, 13, 30), "brown", "black")
+        if flame is not None:
+            ImageDraw.Draw(picture).ellipse((3, 2 + flame, 12, 13), "orange", "red")
+        return picture
+
+    saved(sheet_of([[torch(flame) for flame in range(3)]]), tmp_path / "on.png")
+    saved(torch(), tmp_path / "off.png")
+    assert lengths(flipsheet.load(tmp_path, cell="auto")) == {"off": 1, "on": 3}
+
+
+def test_numbered_pictures_of_one_size_are_frames_though_most_fall_apart(tmp_path):
+    for number, frame in enumerate([walker(cell=(100, 32)), puffs(), puffs()]):
+        saved(frame, tmp_path / "burst" / f"{number}.png")
+    assert lengths(flipsheet.load(tmp_path, cell="auto", strict=True)) == {"burst": 3}
+
+
 @pytest.mark.parametrize("background", [None, MAGENTA])
 def test_with_no_grid_frames_are_found_row_by_row_and_do_not_jitter(background):
     rows = [walk(6, cell=(64, 32)), walk(4, cell=(64, 32)), walk(5, cell=(64, 32))]

@@ -135,6 +135,69 @@ def facing_shows(sheet, name, facing):
     return visible(frame_image(player.step.frame))
 
 
+FOUR = ["down", "right", "left", "up"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "words"),
+    [
+        ("Hero_{}_{}.png", ["Down", "Right", "Left", "Up"]),
+        ("{}/{}.png", ["south", "east", "west", "north"]),
+        ("{1}-{0}.png", ["front", "side", None, "back"]),
+    ],
+)
+def test_a_strip_for_each_facing_makes_one_animation(tmp_path, pattern, words):
+    cells = dict(zip(FOUR, numbered_cells(3, 4, (32, 32)), strict=True))
+    drawn = {facing: word for facing, word in zip(FOUR, words, strict=True) if word}
+    for name in ("walk", "attack"):
+        for facing, word in drawn.items():
+            saved(sheet_of([cells[facing]]), tmp_path / "art" / pattern.format(name, word))
+    sheet = init("art")
+    assert {name: each.repeat for name, each in sheet.animations.items()} == {
+        "walk": None,
+        "attack": 1,
+    }
+    for facing in drawn:
+        assert facing_shows(sheet, "attack", facing) == visible(cells[facing][0])
+
+
+def test_folders_that_are_only_called_after_facings_are_a_walk(tmp_path):
+    for facing, row in zip(FOUR, numbered_cells(3, 4, (32, 32)), strict=True):
+        for number, frame in enumerate(row):
+            saved(frame, tmp_path / "art" / facing / f"{number}.png")
+        saved(row[0], tmp_path / "art" / f"{facing}_idle" / "0.png")
+    sheet = init("art")
+    assert (lengths(sheet), sheet.initial) == ({"idle": 1, "walk": 3}, "idle")
+    assert list(sheet.animations["walk"].facings) == FOUR
+
+
+@pytest.mark.parametrize(
+    "names", [["climb_up", "climb_down"], ["idle", "punch_left", "punch_right"]]
+)
+def test_some_directions_are_no_facings(tmp_path, names):
+    for name in names:
+        saved(sheet_of([walk(3)]), tmp_path / "art" / f"{name}.png")
+    assert sorted(init("art").animations) == sorted(names)
+
+
+def test_a_hurt_cuts_an_attack_short(tmp_path):
+    for name in ("Idle", "Attack", "Take hit"):
+        saved(sheet_of([walk(3)]), tmp_path / "art" / f"{name}.png")
+    player = flipsheet.Player(init("art"))
+    assert [player.trigger(name) for name in ("attack", "take_hit", "attack")] == [
+        True,
+        True,
+        False,
+    ]
+
+
+def test_effects_play_once_about_their_middle(tmp_path):
+    for name in ("smoke", "spark"):
+        saved(sheet_of([walk(3)]), tmp_path / "particles" / f"{name}.png")
+    effects = init("particles").animations.values()
+    assert [(each.repeat, each.steps[0].pivot) for each in effects] == [(1, (16, 16))] * 2
+
+
 @pytest.mark.parametrize(("rows", "idle_row"), [(21, 8), (54, 22)])
 def test_the_lpc_layout(tmp_path, rows, idle_row):
     cells = numbered_cells(13, rows, (64, 64))

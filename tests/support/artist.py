@@ -106,7 +106,9 @@ class Artist:
         """A function from a texture's pixel to the screen, while the whole of it is fitted."""
         self.wait()
         view = self.page.locator("#atlas-view").bounding_box()
-        zoom = min(16, *((view[k] - 16) // n for k, n in zip(("width", "height"), size, strict=True)))
+        zoom = min(
+            16, *((view[k] - 16) // n for k, n in zip(("width", "height"), size, strict=True))
+        )
         x, y = middle(self.page.locator("#atlas-view"))
         return lambda a, b: (x + (a - size[0] / 2) * zoom, y + (b - size[1] / 2) * zoom)
 

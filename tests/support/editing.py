@@ -58,4 +58,6 @@ def marks(animation):
 
 
 def boxes(animation, name):
-    return [tuple(step.boxes[name][0]) if step.boxes.get(name) else None for step in animation.steps]
+    return [
+        tuple(step.boxes[name][0]) if step.boxes.get(name) else None for step in animation.steps
+    ]

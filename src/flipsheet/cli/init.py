@@ -63,7 +63,9 @@ def init(
     inputs = Inputs([str(subject), *sheet.files])
     write_files(found.path.parent, {found.path.name: found.text.encode()}, inputs, replace=force)
     stdout.print(_summary(sheet))
-    print_problems(warnings=[*found.warnings, *sheet.warnings])
+    print_problems(
+        warnings=list({str(each): each for each in (*found.warnings, *sheet.warnings)}.values())
+    )
     for note in found.notes:
         say(note)
     say(f"Wrote {found.path}, with {counted(len(sheet.animations), 'animation')}.")

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
-from flipsheet.formats.reading.numbered import Warn, numbered_groups, size_tag
+from flipsheet.formats.reading.numbered import DIRECTION, Warn, numbered_groups, size_tag
 from flipsheet.model.frame import Size
 
 # GameMaker's way to say that a strip has so many frames.
@@ -13,6 +13,7 @@ _COUNT_TAG = re.compile(r"[ _-]strip_?([1-9][0-9]{0,3})\Z", re.IGNORECASE)
 # Between words: at a separator, before a capital that follows a small letter, and before a number.
 _WORD = re.compile(r"[ _.-]+|(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_])(?=[0-9])")
 _SEPARATORS = " _.-"
+_ONLY_DIRECTION = re.compile(rf"(?:[ _.-]?(?:{DIRECTION.pattern})){{1,2}}", re.IGNORECASE)
 
 
 def named_cell(file: str, picture: Size) -> Size | None:
@@ -74,14 +75,20 @@ def _less(name: str, start: str, end: str) -> str:
 
 
 def _shared_start(names: Sequence[str]) -> str:
-    """Whole words, and never so many that `attack1` and `attack2` are left as numbers."""
+    """Whole words, and never so many that a name stops telling what is done."""
     for length in sorted(set.intersection(*map(_breaks, names)), reverse=True):
         start = names[0][:length]
-        if all(name.startswith(start) and _less(name, start, "")[0].isalpha() for name in names):
+        if all(name.startswith(start) and _is_telling(_less(name, start, "")) for name in names):
             return start
     return ""
 
 
 def _shared_end(names: Sequence[str]) -> str:
     ends = set.intersection(*({name[at:] for at in _breaks(name) if at} for name in names))
-    return max(ends, key=len)
+    spare = (end for end in ends if all(_is_telling(_less(name, "", end)) for name in names))
+    return max(spare, key=len, default="")
+
+
+def _is_telling(name: str) -> bool:
+    """Unlike the `1` of `attack1`, or the `left` of `run_left`."""
+    return name[0].isalpha() and not _ONLY_DIRECTION.fullmatch(name)

@@ -132,11 +132,12 @@ def _cuts(
 
 
 def _single_frames(films: Mapping[str, Film], found: Mapping[str, Cut]) -> list[str]:
-    """The whole pictures. Among numbered ones that are mostly whole, the rest are frames too."""
+    """The whole pictures. With them, numbered ones of their size, or that are mostly whole."""
     singles = {file for file, cut in found.items() if cut.is_whole}
     for files in numbered_groups(films, "").values():
         areas = [math.prod(films[file].size) for file in files if file in singles]
-        if 2 * len(areas) > len(files):
+        is_one_size = len({films[file].size for file in files}) == 1
+        if 2 * len(areas) > len(files) or (areas and is_one_size):
             singles.update(f for f in files if math.prod(films[f].size) < 2 * max(areas))
     return [file for file in films if file in singles]
 

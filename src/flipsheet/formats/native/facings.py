@@ -143,14 +143,14 @@ def filled(node: Node, word: str | None, exists: Callable[[str], object]) -> Nod
             return text
         if word is None:
             raise node.error(f'{PLACEHOLDER} needs a list of "facings"')
-        names = [text.replace(PLACEHOLDER, each) for each in _spellings(word)]
+        names = [text.replace(PLACEHOLDER, each) for each in spellings(word)]
         return next(filter(exists, names), names[0])
 
     value = list(map(fill, node.value)) if node.is_list else fill(node.value)
     return Node(node.tree, value, node.parent, node.key, node.animation)
 
 
-def _spellings(word: str) -> Sequence[str]:
+def spellings(word: str) -> Sequence[str]:
     """down-right, then down_right, DownRight and so on."""
     parts = _SEPARATORS.split(word)
     cased = (parts, [part.capitalize() for part in parts], [part.upper() for part in parts])

@@ -26,7 +26,7 @@ _NUMERAL = re.compile(rf"(\d++(?![ .ms\u00d7xX])|(?=\d)(?:{_SIZE}|{_DURATION}|\d
 _COPY = re.compile(r"(?<=\d) - \D| (?:- )?[Cc]opy\b|(?<=\d) \(\d++\)\Z")
 _DIGITS = re.compile(r"([0-9]{1,18})")
 _WORD = re.compile(r"[ _.-]([^\W\d_]{3,})")
-_DIRECTION = re.compile(r"left|right|up|down|front|back|side|north|south|east|west", re.IGNORECASE)
+DIRECTION = re.compile(r"left|right|up|down|front|back|side|north|south|east|west", re.IGNORECASE)
 _SEPARATORS = " _-./\\:#(["
 _MOST_DIGITS = 18
 _MOST_NUMBERS = 4
@@ -219,7 +219,7 @@ def _frame_column(family: _Family, warn: Warn) -> int:
 def _warn_of_poses(family: _Family, column: int, warn: Warn) -> None:
     """`p1_jump` and `p2_jump` may be two players, though `walk1_left` is surely a frame."""
     word = _WORD.fullmatch(family.tail(column))
-    if word and family.names[1:] and family.ends_a_word(column) and not _DIRECTION.match(word[1]):
+    if word and family.names[1:] and family.ends_a_word(column) and not DIRECTION.match(word[1]):
         warn(
             f"{_both(*family.names[:2])} are taken for frames of one animation,"
             f" but may be two characters{_ADVICE}"

@@ -14,6 +14,8 @@ from flipsheet.model.frame import Size
 
 _AXES_KEPT = 14
 _AXES_COPIED = 4
+# The division of a grid that has all the ink in one cell.
+_UNDIVIDED = (None, None)
 
 
 class Guess(NamedTuple):
@@ -62,9 +64,15 @@ def agreed(rankings: Sequence[Sequence[Guess]], sizes: Sequence[Size]) -> list[l
         for cell, share in belief.items():
             votes[height, cell] += share
     result, voters = [], Counter(height for _, height in sizes)
+    poses = {
+        size for size, each in zip(sizes, rankings, strict=True) if each[0].division == _UNDIVIDED
+    }
     for (_, height), belief, guesses in zip(sizes, beliefs, rankings, strict=True):
         others = {cell: votes[height, cell] - share for cell, share in belief.items()}
         bonus = {cell: scores.AGREED * n / voters[height] for cell, n in others.items()}
+        pose = guesses[0].grid.cell[0], height
+        if pose in poses and pose in bonus and guesses[0].division != _UNDIVIDED:
+            bonus[pose] += scores.POSED
         result.append(_best_first(g._replace(score=g.score + bonus[g.grid.cell]) for g in guesses))
     return result
 

@@ -15,6 +15,8 @@ NAMED = 5
 """For the cell that the file's name gives."""
 AGREED = 6
 """At the most, for the cell that the folder's other strips have."""
+POSED = 20
+"""For one row, where a single pose in the folder is as high as the picture and a cell wide."""
 GOOD_FIT, POOR_FIT = 3, -3
 """Frames that lie on no grid do not reach the first, and few true grids fall below the second."""
 SAFE_LEAD = 2.5

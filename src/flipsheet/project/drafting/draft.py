@@ -16,11 +16,13 @@ from flipsheet.images.cutting.grid import Grid
 from flipsheet.images.cutting.ranking import distinct, ranked
 from flipsheet.loading.load import load_with
 from flipsheet.model import limits
+from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic, quoted
 from flipsheet.model.frame import Size
 from flipsheet.project.drafting import naming
+from flipsheet.project.drafting.characters import Clip, add_characters
 from flipsheet.project.drafting.layouts import Layout, plan_layout, suggested
-from flipsheet.project.drafting.pictures import pivot_of, plan_folder, plan_picture
+from flipsheet.project.drafting.pictures import plan_folder, plan_picture
 from flipsheet.project.drafting.plan import Plan
 from flipsheet.sources.files import Files, Location
 from flipsheet.sources.options import Options
@@ -82,7 +84,9 @@ def draft(
             _plan_picture(plan, subject.name, film, cell, place)
         elif isdir(subject):
             films = films_in(files, Location.of(subject), place)
-            if films and not _plan_strips(plan, films, size, Path(abspath(subject)).name, place):
+            top = Path(abspath(subject)).name
+            plan.holds_effects = naming.means_effects(top)
+            if films and not _plan_strips(plan, films, size, top, place):
                 _plan_source(plan, subject, options)
         else:
             _plan_source(plan, subject, options)
@@ -166,17 +170,18 @@ def _plan_source(plan: Plan, subject: Path, options: Options) -> None:
         plan.top["image"] = plan.path_to(options.image.path)
     if options.fps == Options().fps and not isdir(subject):
         del plan.top["fps"]  # Most formats have times of their own.
-    idle = naming.idle_among(sheet.animations)
-    if idle and sheet.initial == next(iter(sheet.animations)):
-        plan.top["initial"] = idle
-    steps = [step for animation in sheet.animations.values() for step in animation.steps]
-    has_pivots = any(any(step.pivot) for step in steps)
-    if len({step.frame.size for step in steps}) == 1 and not has_pivots:
-        frames = {name: [s.frame for s in each.steps] for name, each in sheet.animations.items()}
-        if pivot := pivot_of(frames):
-            plan.top["pivot"] = pivot
-    for name, animation in sheet.animations.items():
-        is_plain_loop = animation.repeat is None and animation.steps == animation.cycle
-        own_idle = idle if idle and idle.rpartition("/")[0] == name.rpartition("/")[0] else None
-        if is_plain_loop and not animation.next and (ending := naming.ending(name, own_idle)):
-            plan.animations[name] = ending
+    clips = {
+        name: Clip({}, [step.frame for step in each.steps], _is_plain_loop(each))
+        for name, each in sheet.animations.items()
+    }
+    has_pivots = any(any(s.pivot) for each in sheet.animations.values() for s in each.steps)
+    # Frames of many sizes were trimmed, so their feet are at no one place.
+    is_trimmed = any(len({frame.size for frame in clip.frames}) > 1 for clip in clips.values())
+    add_characters(plan, clips, find_feet=not has_pivots and not is_trimmed)
+    if sheet.initial != next(iter(sheet.animations), None):  # The source has chosen.
+        plan.top.pop("initial", None)
+
+
+def _is_plain_loop(animation: Animation) -> bool:
+    is_endless = animation.repeat is None and not animation.next
+    return is_endless and animation.steps == animation.cycle and animation.facings == {}

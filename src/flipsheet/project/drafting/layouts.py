@@ -11,7 +11,8 @@ from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.ranking import ranked
 from flipsheet.model.frame import Size
 from flipsheet.project.drafting import naming
-from flipsheet.project.drafting.pictures import frames_of, grid_keys, pivot_of
+from flipsheet.project.drafting.characters import pivot_of
+from flipsheet.project.drafting.pictures import frames_of, grid_keys
 from flipsheet.project.drafting.plan import Plan, Table
 from flipsheet.sources.report import Place
 

@@ -1,28 +1,19 @@
 """Plans the file for plain pictures: one, or a folder's."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from flipsheet.formats.image.film import Film
 from flipsheet.formats.image.strips import Strip
 from flipsheet.formats.reading.numbered import size_tag
 from flipsheet.images.cutting.aligning import Piece
-from flipsheet.images.cutting.feet import between_feet
 from flipsheet.images.cutting.grid import Grid
-from flipsheet.images.pictures import frame_image
 from flipsheet.model.frame import Color, Frame, Size, Texture
 from flipsheet.project.drafting import naming
+from flipsheet.project.drafting.characters import Clip, add_characters
 from flipsheet.project.drafting.plan import Plan, Table
-
-
-class _Clip(NamedTuple):
-    """An animation of the file."""
-
-    table: Table
-    frames: Sequence[Frame]
 
 
 def plan_picture(plan: Plan, strip: Strip) -> None:
@@ -32,10 +23,10 @@ def plan_picture(plan: Plan, strip: Strip) -> None:
     for name, (number, pieces) in zip(strip.animations(), strip.cut.rows.items(), strict=True):
         name = naming.clean(name) if len(strip.cut.rows) == 1 else f"row{number}"
         table = _selection(plan, strip, number, {}) or {"frames": _span(len(pieces))}
-        clips[name] = _Clip(table, frames_of(strip, pieces))
+        clips[name] = Clip(table, frames_of(strip, pieces))
     if len(clips) > 1:
         plan.remarks.append("Each row is an animation. Give them their names: idle, run, attack...")
-    _add(plan, clips)
+    add_characters(plan, clips)
 
 
 def plan_folder(
@@ -43,33 +34,25 @@ def plan_folder(
 ) -> None:
     """`sequences` are the animations that have a file for each frame."""
     plan.grid = _shared([grid_keys(strip) for strip in strips if strip.cut.grid])
-    clips: dict[str, _Clip] = {}
+    clips: dict[str, Clip] = {}
     for strip in strips:
         image = {"image": plan.path_to(strip.film.path)}
         for name, (number, pieces) in zip(strip.animations(), strip.cut.rows.items(), strict=True):
             table = _selection(plan, strip, number, image)
             if strip.cut.grid:
                 table = image | _departures(grid_keys(strip), plan.grid) | table
-            clips[naming.unused(naming.clean(name), clips)] = _Clip(table, frames_of(strip, pieces))
+            clips[naming.unused(naming.clean(name), clips)] = Clip(table, frames_of(strip, pieces))
     for name, films in sequences.items():
         name = naming.unused(naming.clean(name), clips)
         listed = [{"image": plan.path_to(film.path), "rect": (0, 0, *film.size)} for film in films]
         frames = [Frame(name, Texture(f.path, f.data), (0, 0, *f.size), f.size) for f in films]
-        clips[name] = _Clip({"frames": _list_frames(plan, name, listed)}, frames)
-    _add(plan, clips)
+        clips[name] = Clip({"frames": _list_frames(plan, name, listed)}, frames)
+    add_characters(plan, clips)
 
 
 def frames_of(strip: Strip, pieces: Iterable[Piece]) -> list[Frame]:
     blank = Frame(strip.name, strip.texture, (0, 0, 0, 0), strip.cut.size)
     return [replace(blank, rect=rect, offset=offset) for rect, offset in pieces]
-
-
-def pivot_of(animations: Mapping[str, Sequence[Frame]]) -> tuple[int, int] | None:
-    """From the animation in which the character stands, or else the first of some length."""
-    longest = max(map(len, animations.values()))
-    first = next(name for name, frames in animations.items() if 3 * len(frames) >= longest)
-    name = naming.standing_among(animations) or first
-    return between_feet(map(frame_image, animations[name]))
 
 
 def grid_keys(strip: Strip) -> Table:
@@ -115,34 +98,6 @@ def _list_frames(plan: Plan, stem: str, frames: Sequence[Table]) -> str:
         stem += "_"
     plan.frames |= {f"{stem}_{number}": frame for number, frame in enumerate(frames)}
     return f"{stem}_{{0-{len(frames) - 1}}}" if len(frames) > 1 else f"{stem}_0"
-
-
-def _add(plan: Plan, clips: Mapping[str, _Clip]) -> None:
-    """Each subfolder is a character. Its frames of one size share a pivot."""
-    characters: dict[str, list[str]] = defaultdict(list)
-    groups: dict[tuple[str, Size], dict[str, Sequence[Frame]]] = defaultdict(dict)
-    for name, clip in clips.items():
-        characters[name.rpartition("/")[0]].append(name)
-        groups[name.rpartition("/")[0], clip.frames[0].size][name] = clip.frames
-    pivots = {name: pivot for group in groups.values() for name, pivot in _pivots(group)}
-    initial = naming.idle_among(clips)
-    if initial:
-        plan.top["initial"] = initial
-    if pivots:
-        plan.top["pivot"] = Counter(pivots.values()).most_common(1)[0][0]
-    for names in characters.values():
-        idle = naming.idle_among(names)
-        for name in sorted(names, key=lambda name: name != idle):
-            table = plan.animations[name] = clips[name].table | naming.ending(name, idle)
-            if name in pivots and pivots[name] != plan.top["pivot"]:
-                table["pivot"] = pivots[name]
-    if sum(map(bool, map(naming.idle_among, characters.values()))) > 1:
-        plan.notes.append("There seem to be several characters; init takes one's folder too.")
-
-
-def _pivots(group: Mapping[str, Sequence[Frame]]) -> Iterator[tuple[str, tuple[int, int]]]:
-    if pivot := pivot_of(group):
-        yield from ((name, pivot) for name in group)
 
 
 def _shared(grids: Sequence[Table]) -> Table:

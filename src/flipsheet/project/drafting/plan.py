@@ -16,12 +16,13 @@ _COMMENTS = {
     "source": "export it again at will; what you add here stays",
     "initial": "what a new sprite plays",
     "fps": 'an animation may have its own "fps" or "ms"',
-    "pivot": "between the feet: it stands, flips and turns here",
-    "facings": "a row for each, in this order",
+    "pivot": "the point on which it stands, flips and turns",
+    "facings": "those that are drawn; rows go in this order",
     "color_key": "the background, which is not drawn",
     "row": "rows and frames count from 0",
     "loop": "plays once, and stays on its last frame",
     "next": "plays once, then goes on to this",
+    "priority": "cuts an attack short",
     "final": "plays once, and no trigger ends it",
 }
 _COMMENT_COLUMN = 28
@@ -40,6 +41,8 @@ class Plan:
     """Lines for the head of the file. They hold no text from a user's files."""
     notes: list[str] = field(default_factory=list)
     """What the user should be told, but need not keep."""
+    holds_effects: bool = False
+    """Whether its animations are sparks and smoke, which have no feet and play once."""
 
     def path_to(self, path: str | Path) -> str:
         try:
@@ -68,7 +71,7 @@ class Plan:
 def _lines(table: Table, comments: dict[str, str], prefix: str = "") -> Iterator[str]:
     """Takes the comments that it uses out of `comments`."""
     for key, value in table.items():
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and key != "facings":
             yield from _lines(dict(value), comments, f"{prefix}{_key(key)}.")
             continue
         line = f"{prefix}{_key(key)} = {_value(value)}"
