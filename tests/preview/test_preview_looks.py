@@ -55,6 +55,9 @@ def test_choosing_what_is_worn_and_a_palette(tmp_path, serve, visit, expect):
     noise((32, 12), 5).save(tmp_path / "hood.png")
     parts = '[parts.head]\noptions = { hat = "hat.png", hood = "hood.png" }\nwear = "hood"\n'
     path = write_sheet(tmp_path, f'{KNIGHT}{parts}[palettes.gold]\n"#102030" = "#ffcc00"')
+    body = noise((32, 12))
+    body.paste("#102030", (0, 4, 32, 6))
+    body.save(tmp_path / "knight.png")
     sheet, page = flipsheet.load(path), visit(serve(path))
     pause_on(page, "attack", 1)
 
@@ -63,6 +66,7 @@ def test_choosing_what_is_worn_and_a_palette(tmp_path, serve, visit, expect):
         ("head", "none", sheet),
         ("head", "hat", sheet.with_parts({"head": "hat"})),
         ("palette", "gold", sheet.with_palette("gold").with_parts({"head": "hat"})),
+        ("head", "none", sheet.with_palette("gold")),
     ]:
         page.get_by_label(label, exact=True).select_option(label=option)
         art = art_of(expected.animations["attack"].steps[1])

@@ -1,14 +1,17 @@
 """`flipsheet info`."""
 
-from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from rich import box
-from rich.table import Table
-
 from flipsheet.cli import options
-from flipsheet.cli.console import counted, plain, print_json, print_problems, say, stdout
+from flipsheet.cli.console import (
+    counted,
+    passes_in_words,
+    print_json,
+    print_problems,
+    print_table,
+    say,
+)
 from flipsheet.formats.native import shorthand
 from flipsheet.formats.native.outline import Outline
 from flipsheet.loading.assembly import assemble
@@ -22,6 +25,7 @@ from flipsheet.sources.options import Options
 
 _MOST_FRAMES_LISTED = 40
 _MOST_FILES_LISTED = 6
+_COLUMNS = ("Animation", "First frame", "Steps", "Time", "Plays", "Next", "Events", "Boxes")
 _RARER_KEYS = ("flip_x", "angles", "depth", "on", "cancel")
 
 
@@ -51,7 +55,10 @@ def info(
     counts = f"{counted(len(sheet.animations), 'animation')}, {counted(len(sheet.frames), 'frame')}"
     title = ", ".join(f"{path} ({name})" for path, name in formats.items())
     say(f"{title}: {counts}")
-    stdout.print(_animation_table(sheet) if sheet.animations else _frame_table(sheet))
+    if sheet.animations:
+        print_table(_COLUMNS, [_row(each) for each in sheet.animations.values()])
+    else:
+        _print_frames(sheet)
     _print_character(sheet)
     if sheet.initial is not None:
         say(f"Starts with: {sheet.initial}")
@@ -61,31 +68,26 @@ def info(
     print_problems(warnings=warnings)
 
 
-def _animation_table(sheet: Sheet) -> Table:
-    table = _table("Animation", "First frame", "Steps", "Time", "Plays", "Next", "Events", "Boxes")
-    for animation in sheet.animations.values():
-        facts = _described_animation(animation)
-        plays = {None: "for ever", 1: "once"}.get(animation.repeat, f"{animation.repeat} times")
-        steps = [len(part) for part in (animation.intro, animation.cycle, animation.outro) if part]
-        cells = (
-            animation.name,
-            animation.steps[0].frame.name,
-            " + ".join(map(str, steps)),
-            f"{facts['duration'] or facts['cycle_duration']:.4g} s",
-            plays,
-            animation.next or "",
-            ", ".join(facts["events"]),
-            ", ".join(facts["boxes"]),
-        )
-        table.add_row(*map(plain, cells))
-    return table
+def _row(animation: Animation) -> tuple[str, ...]:
+    facts = _described_animation(animation)
+    steps = [len(part) for part in (animation.intro, animation.cycle, animation.outro) if part]
+    return (
+        animation.name,
+        animation.steps[0].frame.name,
+        " + ".join(map(str, steps)),
+        f"{facts['duration'] or facts['cycle_duration']:.4g} s",
+        passes_in_words(animation.repeat),
+        animation.next or "",
+        ", ".join(facts["events"]),
+        ", ".join(facts["boxes"]),
+    )
 
 
 def _print_character(sheet: Sheet) -> None:
     """Facings, rules, parts and palettes, of which most sheets have none."""
     rows = [(name, _facings(each), _rules(each)) for name, each in sheet.animations.items()]
-    _print_rows(("Animation", "Facings", "Rules"), [row for row in rows if any(row[1:])])
-    _print_rows(
+    print_table(("Animation", "Facings", "Rules"), [row for row in rows if any(row[1:])])
+    print_table(
         ("Slot", "Depth", "Point", "Options", "Wears"),
         [
             (name, slot.depth, slot.point or "", ", ".join(slot.options), slot.wear or "")
@@ -96,14 +98,6 @@ def _print_character(sheet: Sheet) -> None:
         say(f"Palettes: {', '.join(palettes)}")
     if sheet.buffer != DEFAULT_BUFFER:
         say(f"A refused trigger waits: {sheet.buffer:.4g} s")
-
-
-def _print_rows(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    if rows:
-        table = _table(*headers)
-        for row in rows:
-            table.add_row(*map(plain, row))
-        stdout.print(table)
 
 
 def _facings(animation: Animation) -> str:
@@ -139,21 +133,11 @@ def _step_rules(step: Step) -> list[str]:
     return rules
 
 
-def _frame_table(sheet: Sheet) -> Table:
-    table = _table("Frame", "Size")
-    frames = list(sheet.frames.values())
-    for frame in frames[:_MOST_FRAMES_LISTED]:
-        table.add_row(plain(frame.name), "{} x {}".format(*frame.size))
-    if more := len(frames[_MOST_FRAMES_LISTED:]):
-        table.add_row(f"and {more:,} more; --json lists all")
-    return table
-
-
-def _table(*headers: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD)
-    for header in headers:
-        table.add_column(header, overflow="fold")
-    return table
+def _print_frames(sheet: Sheet) -> None:
+    rows = [(name, "{} x {}".format(*frame.size)) for name, frame in sheet.frames.items()]
+    print_table(("Frame", "Size"), rows[:_MOST_FRAMES_LISTED])
+    if more := len(rows[_MOST_FRAMES_LISTED:]):
+        say(f"...and {more:,} more; --json lists all")
 
 
 def _described(sheet: Sheet, formats: dict[str, str]) -> dict[str, Any]:

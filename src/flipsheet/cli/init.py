@@ -1,17 +1,24 @@
 """`flipsheet init`."""
 
+import os
 import shlex
+import subprocess
 from enum import StrEnum
 from os.path import isdir
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich import box
-from rich.table import Table
 
 from flipsheet.cli import options
-from flipsheet.cli.console import counted, plain, print_problems, say, stdout, working
+from flipsheet.cli.console import (
+    counted,
+    passes_in_words,
+    print_problems,
+    print_table,
+    say,
+    working,
+)
 from flipsheet.loading.load import loads
 from flipsheet.model.sheet import Sheet
 from flipsheet.project.drafting.draft import default_path, draft
@@ -62,33 +69,32 @@ def init(
         sheet = loads(found.text, base=found.path.parent, format="flipsheet")
     inputs = Inputs([str(subject), *sheet.files])
     write_files(found.path.parent, {found.path.name: found.text.encode()}, inputs, replace=force)
-    stdout.print(_summary(sheet))
-    print_problems(
-        warnings=list({str(each): each for each in (*found.warnings, *sheet.warnings)}.values())
-    )
+    _print_summary(sheet)
+    print_problems(warnings={str(w): w for w in (*found.warnings, *sheet.warnings)}.values())
     for note in found.notes:
         say(note)
     say(f"Wrote {found.path}, with {counted(len(sheet.animations), 'animation')}.")
-    say(f"Next, to watch and tune it: flipsheet edit {shlex.quote(str(found.path))}")
+    say(f"Next, to watch and tune it: flipsheet edit {_for_the_shell(found.path)}")
     say(f"In your game: flipsheet.Library({found.path.as_posix()!r})")
 
 
-def _summary(sheet: Sheet) -> Table:
-    table = Table("Animation", "Frames", "Size", "Pivot", "Plays", box=box.SIMPLE_HEAD)
-    for column in table.columns:
-        column.overflow = "fold"
-    animations = list(sheet.animations.values())
-    for animation in animations[:_MOST_LISTED]:
-        first = animation.steps[0]
-        plays = {None: "for ever", 1: "once"}.get(animation.repeat, f"{animation.repeat} times")
-        cells = (
-            animation.name,
-            len(animation.steps),
-            "{} x {}".format(*first.frame.size),
-            "{:g}, {:g}".format(*first.pivot),
-            plays + f", then {animation.next}" * bool(animation.next),
+def _print_summary(sheet: Sheet) -> None:
+    rows = [
+        (
+            name,
+            len(each.steps),
+            "{} x {}".format(*each.steps[0].frame.size),
+            "{:g}, {:g}".format(*each.steps[0].pivot),
+            passes_in_words(each.repeat) + f", then {each.next}" * bool(each.next),
+            ", ".join(each.facings or ()),
         )
-        table.add_row(*map(plain, cells))
-    if more := len(animations[_MOST_LISTED:]):
-        table.add_row(f"and {more:,} more")
-    return table
+        for name, each in sheet.animations.items()
+    ]
+    print_table(("Animation", "Frames", "Size", "Pivot", "Plays", "Facings"), rows[:_MOST_LISTED])
+    if more := len(rows[_MOST_LISTED:]):
+        say(f"...and {more:,} more")
+
+
+def _for_the_shell(path: Path) -> str:
+    """Windows' own shell knows no single quotes."""
+    return subprocess.list2cmdline([path.as_posix()]) if os.name == "nt" else shlex.quote(str(path))

@@ -216,6 +216,9 @@ def _libgdx(writing: bool) -> object:
     return writer if writing else reader
 
 
+TEXT_SUFFIXES = tuple(suffix for each in FORMATS if not each.magic for suffix in each.suffixes)
+
+
 def format_named(name: str) -> Format:
     for format in FORMATS:
         if format.name == name:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PIL import Image, ImageChops
 
 from flipsheet.model.frame import WHITE, Color, Frame, Layer, Point, Size, Texture
-from flipsheet.model.geometry import Placement, cos_sin, pixels_of, placement_of
+from flipsheet.model.geometry import Placement, pixels_of, placement_of
 
 # Pillow turns anticlockwise, which undoes the stored clockwise turn.
 _UPRIGHT = {
@@ -69,14 +69,9 @@ def placed(
     image: Image.Image, placement: Placement, pivot: Point, area: tuple[int, int, int, int]
 ) -> Image.Image:
     """What shows within `area` when the image's `pivot` is placed. Pixels stay sharp."""
-    (cos, sin), (scale_x, scale_y) = cos_sin(placement.rotation), placement.scale
-    x, y = (area[axis] - placement.position[axis] - _TIE_BREAK for axis in (0, 1))
-    back_to_art = (
-        *(cos / scale_x, sin / scale_x, (x * cos + y * sin) / scale_x + pivot[0]),
-        *(-sin / scale_y, cos / scale_y, (y * cos - x * sin) / scale_y + pivot[1]),
-    )
+    matrix = placement.back_to_art((area[0] - _TIE_BREAK, area[1] - _TIE_BREAK), pivot)
     size = area[2] - area[0], area[3] - area[1]
-    return image.transform(size, Image.Transform.AFFINE, back_to_art, Image.Resampling.NEAREST)
+    return image.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.NEAREST)
 
 
 def swap_colors(image: Image.Image, palette: Mapping[Color, Color]) -> Image.Image:

@@ -6,6 +6,8 @@ import zlib
 
 from PIL import Image
 
+from flipsheet.model.frame import Texture
+
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 _CHUNK_HEAD = struct.Struct(">I4s")
@@ -14,6 +16,11 @@ _IHDR = slice(16, 29)
 _DEPTH_AT, _COLOR_TYPE_AT = 8, 9
 _GREY, _RGB, _INDEXED = 0, 2, 3
 _ANIMATION_CHUNKS = (b"acTL", b"fcTL", b"fdAT")
+
+
+def is_stored_as_png(texture: Texture) -> bool:
+    """Whether its bytes are a PNG of its own colours. A key or premultiplying may still apply."""
+    return texture.data.startswith(PNG_SIGNATURE) and not (texture.raw_size or texture._palette)
 
 
 def png_bytes(image: Image.Image) -> bytes:

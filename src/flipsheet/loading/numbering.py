@@ -4,14 +4,13 @@ import re
 from collections.abc import Hashable, Iterable
 
 from flipsheet.formats.reading.contents import Definition
-from flipsheet.formats.reading.numbered import numbered_animations
+from flipsheet.formats.reading.numbered import SEPARATORS, numbered_animations
 from flipsheet.loading.entry import Entry
 from flipsheet.loading.index import Index
 from flipsheet.model.animation import Animation, frames_shown
 from flipsheet.model.frame import Texture
 
 _NUMBER = re.compile(r"\d+")
-_SEPARATORS = " _-./\\:#(["
 
 _Grouping = tuple[list[Animation], list[str]]
 """Numbered animations, and a message for each that is in doubt."""
@@ -143,6 +142,6 @@ def _run_names(animation: Animation) -> set[str]:
     """What another atlas's animation may share with this one, if the two are a single run."""
     frame = animation.cycle[0].frame.name
     *_, last = _NUMBER.finditer(frame)
-    names = {animation.name, frame[: last.start()].rstrip(_SEPARATORS)}
+    names = {animation.name, frame[: last.start()].rstrip(SEPARATORS)}
     # A lone frame cannot show which of its numbers counts the frames.
     return names if animation.cycle[1:] else names | {_NUMBER.sub("0", frame)}

@@ -98,5 +98,11 @@ def shared(texture: Texture, key: str | None = None) -> Texture:
     return _alive.setdefault((*stored, *colors), texture)
 
 
+def fits_canvas(frame: Frame) -> bool:
+    """Whether none of its stored pixels are cut off."""
+    spans = zip(frame.offset, frame.trimmed_size, frame.size, strict=True)
+    return all(0 <= start <= canvas - length for start, length, canvas in spans)
+
+
 def image_name(texture: Texture) -> str:
     return texture.path.replace("\\", "/").rpartition("/")[2]

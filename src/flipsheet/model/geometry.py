@@ -32,6 +32,15 @@ class Placement(NamedTuple):
         x, y = x + min(right[0], 0) + min(right[1], 0), y + min(down[0], 0) + min(down[1], 0)
         return Box(x, y, abs(right[0]) + abs(right[1]), abs(down[0]) + abs(down[1]))
 
+    def back_to_art(self, corner: Point, pivot: Point) -> tuple[float, ...]:
+        """The affine matrix from a picture whose top left is at `corner` to the art, y down."""
+        (cos, sin), (scale_x, scale_y) = cos_sin(self.rotation), self.scale
+        x, y = corner[0] - self.position[0], corner[1] - self.position[1]
+        return (
+            *(cos / scale_x, sin / scale_x, (x * cos + y * sin) / scale_x + pivot[0]),
+            *(-sin / scale_y, cos / scale_y, (y * cos - x * sin) / scale_y + pivot[1]),
+        )
+
 
 def cos_sin(degrees: float) -> Point:
     """Exact at quarter turns."""

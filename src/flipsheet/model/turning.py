@@ -6,7 +6,7 @@ neighbours. That is enough to find the nearest of any facings, and it makes ties
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -87,12 +87,11 @@ def steps_facing(animation: Animation, facing: str) -> Facing:
         return Facing(animation.intro, animation.cycle, animation.outro)
     if facing in animation.facings:
         return animation.facings[facing]
-    drawn = steps_facing(animation, opposite(facing))
-    return Facing(*(tuple(map(_mirrored, run)) for run in drawn))
+    return Facing(*map(mirrored, steps_facing(animation, opposite(facing))))
 
 
-def _mirrored(step: Step) -> Step:
-    return replace(step, flip_x=not step.flip_x)
+def mirrored(steps: Iterable[Step]) -> tuple[Step, ...]:
+    return tuple(replace(step, flip_x=not step.flip_x) for step in steps)
 
 
 def _between(heading: int, other: int) -> int:

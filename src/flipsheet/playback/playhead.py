@@ -8,7 +8,7 @@ from flipsheet.model.animation import Animation, Step
 from flipsheet.model.sheet import Sheet
 from flipsheet.model.turning import own_facing
 from flipsheet.playback.chance import MASK, pick
-from flipsheet.playback.track import Track, faced, successor_of, track_of, with_choice
+from flipsheet.playback.track import Track, faced, successor_of, track_of
 from flipsheet.playback.trail import MOST_EVENTS, Trail
 
 
@@ -335,8 +335,3 @@ class Playhead:
     def _step_count(self) -> int:
         extra_steps = self._extra_passes() * (self.track.cycle_end - self.track.cycle_start)
         return (self.steps_before + self.index + extra_steps) & MASK
-
-
-def step_shown(shown: Shown) -> Step:
-    """In the animation's own facing."""
-    return with_choice(shown.animation.steps[shown.index], shown.choice)

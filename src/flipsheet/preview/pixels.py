@@ -12,10 +12,10 @@ from PIL import Image
 from flipsheet.images.decoding import texture_image
 from flipsheet.images.packing import pack
 from flipsheet.images.pictures import trimmed_image
-from flipsheet.images.png import PNG_SIGNATURE, png_bytes
+from flipsheet.images.png import is_stored_as_png, png_bytes
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
-from flipsheet.model.frame import Frame, Rect, Texture
+from flipsheet.model.frame import Frame, Rect, Texture, fits_canvas
 
 _PAGE_SIZE = 4096
 _BIT_DEPTH_AT = 24
@@ -104,10 +104,7 @@ def _ink(frame: Frame) -> Rect | None:
 
 def _is_plain(frame: Frame) -> bool:
     """Whether all of its rectangle shows: no mesh masks it, and its canvas cuts nothing off."""
-    return not frame.mesh and all(
-        0 <= start <= whole - length
-        for start, length, whole in zip(frame.offset, frame.trimmed_size, frame.size, strict=True)
-    )
+    return not frame.mesh and fits_canvas(frame)
 
 
 def _png_of(texture: Texture) -> bytes:
@@ -122,8 +119,8 @@ def _browser_agrees(texture: Texture) -> bool:
     """Whether a browser gets the same pixels from the file as we do."""
     data = texture.data
     return (
-        not (texture.raw_size or texture.color_key or texture.premultiplied)
-        and data.startswith(PNG_SIGNATURE)
+        is_stored_as_png(texture)
+        and not (texture.color_key or texture.premultiplied)
         and data[_BIT_DEPTH_AT] <= 8
         and not any(chunk in data for chunk in _UNWANTED_CHUNKS)
     )

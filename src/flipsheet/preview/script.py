@@ -15,7 +15,6 @@ from flipsheet.model.frame import Frame, Rect
 from flipsheet.model.time import TICKS_PER_MILLISECOND
 from flipsheet.model.turning import facings_of, heading_named, in_facing, nearest_facing, own_facing
 from flipsheet.playback.chance import pick
-from flipsheet.playback.playhead import Shown, step_shown
 from flipsheet.playback.track import Event, Track
 
 _Rectangle = Sequence[float]
@@ -92,7 +91,7 @@ def _sampled(track: Track, index: int) -> Step:
     """A random step shows what a player's first pass would, with a fixed seed."""
     choices = len(track.steps[index].choices)
     choice = pick(_SAMPLE_SEED, index, choices) if choices else 0
-    return step_shown(Shown(track.animation, index, choice))
+    return track.step_at(index, choice)
 
 
 def _timing(step: Step, start: int) -> dict[str, Any]:

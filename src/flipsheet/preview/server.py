@@ -33,7 +33,7 @@ _HEADERS = {
 }
 
 
-class Shelf(Protocol):
+class Exhibit(Protocol):
     """What a server shows: a Catalog or a Desk."""
 
     @property
@@ -54,9 +54,9 @@ class Server(ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 64
 
-    def __init__(self, shelf: Shelf, port: int) -> None:
-        self._shelf = shelf
-        self.desk = shelf if isinstance(shelf, Editable) else None
+    def __init__(self, exhibit: Exhibit, port: int) -> None:
+        self._exhibit = exhibit
+        self.desk = exhibit if isinstance(exhibit, Editable) else None
         # It is only in the address that the command prints, and no answer gives it away.
         self.token = secrets.token_urlsafe(16)
         self._assets = read_assets(with_editor=self.desk is not None)
@@ -85,10 +85,10 @@ class Server(ThreadingTCPServer):
         with self._lock:
             if path == "state":
                 asked = dict(parse_qsl(query, keep_blank_values=True))
-                return _json(self._shelf.state(asked))
+                return _json(self._exhibit.state(asked))
             if path == "outline" and self.desk:
                 return _json(self.desk.outline())
-            editions = self._shelf.editions
+            editions = self._exhibit.editions
         return next(filter(None, (edition.file(path) for edition in editions)), None)
 
     def act(self, desk: Editable, action: str, request: Mapping[str, Any]) -> File:
@@ -100,14 +100,14 @@ class Server(ThreadingTCPServer):
             super().handle_error(request, client_address)
 
 
-def open_server(shelf: Shelf, port: int | None) -> Server:
+def open_server(exhibit: Exhibit, port: int | None) -> Server:
     """Listen on `port`; for None, on the usual one or else on any that is free."""
     if port is not None:
-        return Server(shelf, port)
+        return Server(exhibit, port)
     try:
-        return Server(shelf, USUAL_PORT)
+        return Server(exhibit, USUAL_PORT)
     except FlipsheetError:
-        return Server(shelf, 0)
+        return Server(exhibit, 0)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -19,8 +19,8 @@ from flipsheet.project.checking import Problems
 from flipsheet.project.record import Record
 from flipsheet.project.survey import Found, files_under
 from flipsheet.saving.inputs import Inputs
-from flipsheet.saving.lookup import folded
 from flipsheet.saving.save import Output, prepare
+from flipsheet.sources.files import folded
 from flipsheet.sources.options import Options
 
 _NOT_OURS = (

@@ -4,14 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 from flipsheet.formats.reading.contents import Contents
-from flipsheet.images.cutting.doubts import likelier_grid
-from flipsheet.images.cutting.grid import Axis, Grid
+from flipsheet.images.cutting.doubts import MOST_PIXELS, likelier_grid
 from flipsheet.images.decoding import texture_image
 from flipsheet.model.diagnostics import Diagnostic, quoted
 from flipsheet.model.frame import Frame, Size, Texture, image_name
-
-# In all of a sheet. More would take seconds and gigabytes, for what is only advice.
-_MOST_PIXELS = 4096 * 4096
+from flipsheet.model.grid import Axis, Grid
 
 # The preview checks again at every save, and the images have seldom changed.
 _verdicts: WeakKeyDictionary[Texture, tuple[Grid, Grid | None]] = WeakKeyDictionary()
@@ -24,7 +21,7 @@ def miscuts(contents: Contents, sizes: Mapping[Texture, Size]) -> Iterator[Diagn
         texture, grid = cells[0].texture, _grid_of(cells)
         width, height = sizes.get(texture, (0, 0))
         fits = grid.across.end <= width and grid.down.end <= height
-        if fits and pixels + width * height <= _MOST_PIXELS:
+        if fits and pixels + width * height <= MOST_PIXELS:
             pixels += width * height
             if texture not in _verdicts or _verdicts[texture][0] != grid:
                 _verdicts[texture] = grid, likelier_grid(texture_image(texture), grid)

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flipsheet.formats.reading.numbered import numbered_groups
-from flipsheet.formats.table import FORMATS
+from flipsheet.formats.table import FORMATS, TEXT_SUFFIXES
 from flipsheet.loading.assembly import assemble
 from flipsheet.loading.entry import Question
 from flipsheet.project.sniffing import is_binary_sheet
 from flipsheet.sources.options import Options
 from flipsheet.sources.search import IMAGE_SUFFIXES
 
-_TEXT_SUFFIXES = {suffix for each in FORMATS if not each.magic for suffix in each.suffixes}
 _BINARY_SUFFIXES = {s for each in FORMATS if each.magic for s in each.surveyed or each.suffixes}
 _NOT_ART = {"node_modules", "__pycache__", "site-packages"}
 
@@ -48,7 +47,7 @@ def survey(folder: Path, options: Options) -> list[Found]:
     for path in files:
         if path.suffix.lower() in _BINARY_SUFFIXES and is_binary_sheet(path):
             summaries[path] = _Summary()
-        elif path.suffix.lower() in _TEXT_SUFFIXES and (summary := _summary(path, options)):
+        elif path.suffix.lower() in TEXT_SUFFIXES and (summary := _summary(path, options)):
             summaries[path] = summary
     # A texture or an inserted fragment belongs to the sheet that pulls it in.
     pulled_in = {Path(each) for summary in summaries.values() for each in summary.files[1:]}
@@ -56,7 +55,7 @@ def survey(folder: Path, options: Options) -> list[Found]:
     if not summaries and any(path.name.lower().endswith(IMAGE_SUFFIXES) for path in files):
         return unreadable or [Found(folder)]
     # A GIF or an Aseprite file among frames is their preview or their source, and claims nothing.
-    claimed = pulled_in | {path for path in summaries if path.suffix.lower() in _TEXT_SUFFIXES}
+    claimed = pulled_in | {path for path in summaries if path.suffix.lower() in TEXT_SUFFIXES}
     stills = [path for path in files if path not in summaries]
     folders = map(Found, _folders_of_frames(stills, claimed))
     return sorted([*_paired(summaries, options), *unreadable, *folders])

@@ -15,8 +15,9 @@ from pathlib import Path
 from flipsheet.formats.table import FORMATS
 from flipsheet.model.diagnostics import Diagnostic, quoted
 from flipsheet.saving.inputs import Inputs
-from flipsheet.saving.lookup import Listing, folded, holds, identity
+from flipsheet.saving.lookup import Listing, holds, identity
 from flipsheet.saving.neighbours import needs_of, users_of
+from flipsheet.sources.files import folded
 from flipsheet.sources.search import IMAGE_SUFFIXES
 
 _FORMAT_TAG = "(-({})(_\\d+)?)?".format("|".join(each.name for each in FORMATS if each.writes))

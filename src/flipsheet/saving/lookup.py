@@ -4,7 +4,8 @@ import os
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
-from unicodedata import normalize
+
+from flipsheet.sources.files import folded
 
 Identity = tuple[int, int]
 """The same for every name of one file, and every link to it."""
@@ -23,11 +24,6 @@ def holds(path: Path, data: bytes) -> bool:
         return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
     except (OSError, ValueError):
         return False
-
-
-def folded(name: str | Path) -> str:
-    """What two names are compared by on Windows and macOS."""
-    return normalize("NFC", str(name).replace("\\", "/")).casefold()
 
 
 class Listing:

@@ -7,13 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from flipsheet.formats.table import FORMATS
+from flipsheet.formats.table import TEXT_SUFFIXES
 from flipsheet.loading.assembly import assemble
 from flipsheet.model import limits
-from flipsheet.saving.lookup import folded, identity
+from flipsheet.saving.lookup import identity
+from flipsheet.sources.files import folded
 from flipsheet.sources.options import Options
 
-_TEXT_SUFFIXES = tuple(suffix for each in FORMATS if not each.magic for suffix in each.suffixes)
 # How far from a folder sheets are looked for, in moves up or down.
 _FARTHEST = 2
 # A flipsheet file can name images by a pattern, without spelling out any one of them.
@@ -60,7 +60,7 @@ def users_of(
         linked = present.get(identity(path)) if entry.is_symlink() else None
         if linked and path != folder / linked:
             users.setdefault(linked, path)
-        if not entry.name.lower().endswith(_TEXT_SUFFIXES):
+        if not entry.name.lower().endswith(TEXT_SUFFIXES):
             continue
         # Loading takes far longer than this look at whether it could name one of the files.
         text, is_beside = _searchable(path), path.parent == folder

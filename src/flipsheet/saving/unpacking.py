@@ -9,8 +9,9 @@ from pathlib import Path
 
 from flipsheet.model.diagnostics import Diagnostic, quoted
 from flipsheet.saving.inputs import Inputs
-from flipsheet.saving.lookup import Listing, folded, holds
+from flipsheet.saving.lookup import Listing, holds
 from flipsheet.saving.neighbours import users_of
+from flipsheet.sources.files import folded
 
 _FORBIDDEN = re.compile(r'[<>:"|?*\x00-\x1f\x7f\ud800-\udfff]')
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)

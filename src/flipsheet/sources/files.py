@@ -263,6 +263,6 @@ def _real(location: Location) -> Path:
     return location.handle.resolve() if isinstance(location.handle, Path) else Path(location.key)
 
 
-def folded(name: str) -> str:
+def folded(name: str | Path) -> str:
     """What Windows and macOS compare names by. macOS stores accented names decomposed."""
-    return normalize("NFC", name).casefold()
+    return normalize("NFC", str(name).replace("\\", "/")).casefold()

@@ -20,10 +20,8 @@ from flipsheet.engines._shared.geometry import (
 from flipsheet.images.decoding import check_pixels, texture_image
 from flipsheet.images.pictures import frame_image
 from flipsheet.model.diagnostics import quoted
-from flipsheet.model.frame import Box, Frame, Point, Size
-from flipsheet.model.geometry import Placement, cos_sin
-
-_WHITE = (255, 255, 255, 255)
+from flipsheet.model.frame import WHITE, Box, Frame, Point, Size
+from flipsheet.model.geometry import Placement
 
 Picture = tuple[pygame.Surface, int, int]
 """A surface, and how far right of and below the pivot its top left is. Plain tuples are fastest."""
@@ -51,13 +49,13 @@ def picture(
     if rotation % 90 and not style.smooth:
         turn, _, left, top = turntable(frame, pivot, flip_x, flip_y, style).turn(rotation)
         return pygame.transform.rotate(*turn), left, top
-    if style.color == _WHITE and not style.white:
+    if style.color == WHITE and not style.white:
         return _draw(frame, pivot, flip_x, flip_y, rotation, style)
-    uncolored = Style(style.scale, _WHITE, False, style.smooth)
+    uncolored = Style(style.scale, WHITE, False, style.smooth)
     surface, left, top = picture(frame, pivot, flip_x, flip_y, rotation, uncolored)
     surface = surface.copy()
     if style.white:
-        surface.fill(_WHITE, None, pygame.BLEND_RGB_MAX)
+        surface.fill(WHITE, None, pygame.BLEND_RGB_MAX)
     surface.fill(style.color, None, pygame.BLEND_RGBA_MULT)
     return surface, left, top
 
@@ -107,7 +105,8 @@ def _draw(
     frame: Frame, pivot: Point, flip_x: bool, flip_y: bool, rotation: float, style: Style
 ) -> Picture:
     box = picture_box((0, 0), frame.size, pivot, flip_x, flip_y)
-    x, y, width, height = Placement((0, 0), style.scale, rotation).bounds(box)
+    placement = Placement((0, 0), style.scale, rotation)
+    x, y, width, height = placement.bounds(box)
     left, top = math.floor(x + 0.5), math.floor(y + 0.5)
     size = (math.floor(x + width + 0.5) - left, math.floor(y + height + 0.5) - top)
     if not (all(size) and all(style.scale)):
@@ -118,7 +117,7 @@ def _draw(
         pixels = _canvas(frame, flip_x, flip_y).tobytes("raw", "BGRA")
     elif rotation or style.smooth:
         resampling = Image.Resampling.BILINEAR if style.smooth else Image.Resampling.NEAREST
-        matrix = _back_to_art(left, top, box, style.scale, rotation)
+        matrix = placement.back_to_art((left, top), (-box.x, -box.y))
         image = _canvas(frame, flip_x, flip_y)
         image = image.transform(size, Image.Transform.AFFINE, matrix, resampling)
         pixels = image.tobytes("raw", "BGRA")
@@ -155,13 +154,3 @@ def _surface(size: Size, bgra: bytes) -> pygame.Surface:
     surface = pygame.Surface(size, pygame.SRCALPHA, 32)
     surface.get_buffer().write(bgra)
     return surface
-
-
-def _back_to_art(left: int, top: int, box: Box, scale: Point, rotation: float) -> tuple[float, ...]:
-    """The matrix from a picture that starts at `left`, `top` to the art, which lies in `box`."""
-    cos, sin = cos_sin(rotation)
-    scale_x, scale_y = scale
-    return (
-        *(cos / scale_x, sin / scale_x, (left * cos + top * sin) / scale_x - box.x),
-        *(-sin / scale_y, cos / scale_y, (top * cos - left * sin) / scale_y - box.y),
-    )

@@ -13,12 +13,12 @@ from flipsheet.formats.reading.numbered import numbered_groups
 from flipsheet.images.cutting import cut as cuts
 from flipsheet.images.cutting.aligning import Piece
 from flipsheet.images.cutting.cut import Cut
-from flipsheet.images.cutting.grid import Grid
 from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.ranking import agreed, ranked
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Step
 from flipsheet.model.frame import Frame, Size, Texture
+from flipsheet.model.grid import Grid
 from flipsheet.sources.report import Line, Place, Report
 from flipsheet.sources.textures import shared_texture
 

@@ -31,9 +31,8 @@ class CollisionGroups:
 def _read_group(group: Node) -> Boxes:
     boxes: dict[str, list[Box]] = {}
     for shape in group.elements() if group.is_list else [group]:
-        shape.spend(
-            limits.LAPIN_VALUES, 4
-        )  # References can make far more shapes than the file has text for.
+        # References can make far more shapes than the file has text for.
+        shape.spend(limits.LAPIN_VALUES, 4)
         if not shape.is_table or "Type" not in shape:
             raise shape.error(
                 f'"Type" is missing from {shape.label}; in Dabsic, write "[ Type" with its space'

@@ -8,6 +8,7 @@ from typing import Any
 from flipsheet.formats.native import shorthand, spelling
 from flipsheet.formats.native.free_data import tagged
 from flipsheet.formats.native.outline import Outline
+from flipsheet.formats.native.shorthand import one_or_list
 from flipsheet.formats.writing.export import Export
 from flipsheet.model.animation import Animation, Facing, Mark, Step
 from flipsheet.model.diagnostics import quoted
@@ -61,8 +62,8 @@ def _of_all_facings(animation: Animation) -> dict[str, Any]:
         "restore": animation.restore or None,
         "priority": shorthand.number(animation.priority) or None,
         "final": animation.final or None,
-        "after": None if after is None else _one_or_list(after),
-        "before": None if before is None else _one_or_list(before),
+        "after": None if after is None else one_or_list(after),
+        "before": None if before is None else one_or_list(before),
         "turn": None if animation.turn is False else animation.turn,
     }
 
@@ -126,7 +127,7 @@ class _Settings:
         for path, value in events + data:
             try:
                 written = (
-                    _one_or_list(list(map(_event, value))) if path == "events" else tagged(value)
+                    one_or_list(list(map(_event, value))) if path == "events" else tagged(value)
                 )
                 yield self._entry(path, written)
             except TypeError as error:
@@ -144,7 +145,7 @@ def _values_of(step: Step) -> Iterator[tuple[str, object]]:
     if step.flip_x:
         yield "flip_x", True
     for name, boxes in step.boxes.items():
-        yield f"boxes.{spelling.key(name)}", _one_or_list(list(map(shorthand.numbers, boxes)))
+        yield f"boxes.{spelling.key(name)}", one_or_list(list(map(shorthand.numbers, boxes)))
     for name, point in step.points.items():
         yield f"points.{spelling.key(name)}", shorthand.numbers(point)
     for table, amounts in (("angles", step.angles), ("depth", step.depth)):
@@ -153,13 +154,9 @@ def _values_of(step: Step) -> Iterator[tuple[str, object]]:
     for trigger, meaning in step.on.items():
         yield f"on.{spelling.key(trigger)}", meaning
     if step.cancel:
-        yield "cancel", True if step.cancel is True else _one_or_list(step.cancel)
+        yield "cancel", True if step.cancel is True else one_or_list(step.cancel)
 
 
 def _event(mark: Mark) -> object:
     data = {name: tagged(value) for name, value in mark.data.items()}
     return {"name": mark.name, "data": data} if data else mark.name
-
-
-def _one_or_list(items: Sequence[object]) -> object:
-    return items[0] if len(items) == 1 else items

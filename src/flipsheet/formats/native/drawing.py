@@ -1,12 +1,12 @@
 """Makes an animation's steps for one facing, from its table and from what differs there."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from flipsheet.formats.native import keys, values
 from flipsheet.formats.native.facings import PLACEHOLDER, View, filled, varies
-from flipsheet.formats.native.grids import Grid, Strips
+from flipsheet.formats.native.grids import Cells, Strips
 from flipsheet.formats.native.outline import DIRECTIONS, Outline
 from flipsheet.formats.native.rules import Rules
 from flipsheet.formats.native.selection import Selector, line_of, positions
@@ -17,6 +17,7 @@ from flipsheet.model.animation import Animation, Facing, Step
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.model.facings import opposite
 from flipsheet.model.frame import Frame
+from flipsheet.model.turning import mirrored
 from flipsheet.sources.tree import Node
 
 
@@ -30,7 +31,7 @@ class Drawn(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Drawer:
     selector: Selector
-    grid: Grid
+    grid: Cells
     strips: Strips
     inherited: Mapping[str, Definition]
     """The animations of the file's sources."""
@@ -46,7 +47,7 @@ class Drawer:
         if view is not art:
             own = view.tables[1:]
             if "flip_x" not in own[0]:
-                outline.steps = [replace(step, flip_x=not step.flip_x) for step in outline.steps]
+                outline.steps = list(mirrored(outline.steps))
             refine(outline.steps, own, self.selector, rules, art.word)
             tables += own
         for table in tables:
@@ -100,11 +101,10 @@ class Drawer:
 
     def _line(self, view: View) -> Sequence[Frame]:
         """The cells that the numbers in `frames` count along; empty for all the file's frames."""
-        strip = self.strips.get((view.name, view.facing), Grid())
+        strip = self.strips.get((view.name, view.facing), Cells())
         if not strip.cells and view.get("image") and view.table.report.errors:
-            raise FlipsheetError(
-                view.table.report.errors[-1]
-            )  # It could not be cut; once is enough.
+            # It could not be cut, which is reported already.
+            raise FlipsheetError(view.table.report.errors[-1])
         grid = strip if strip.cells else self.grid
         if view.override and (node := keys.only_one(view.override, "row", "column")):
             return line_of(grid, node)
@@ -148,6 +148,6 @@ def _steps_in(animation: Animation, view: View) -> Animation | Facing:
     drawn = animation.facings or {}
     if view.facing is None or view.facing in drawn:
         return drawn.get(view.facing or "", animation)
-    if mirrored := drawn.get(opposite(view.facing)):
-        return Facing(*(tuple(replace(s, flip_x=not s.flip_x) for s in run) for run in mirrored))
+    if other_way := drawn.get(opposite(view.facing)):
+        return Facing(*map(mirrored, other_way))
     return animation

@@ -7,13 +7,14 @@ from pathlib import PurePosixPath
 
 from flipsheet.formats.native import keys, values
 from flipsheet.formats.native.facings import View, filled, listed_facings, picks_art, views_of
-from flipsheet.formats.native.grids import Axis, Cut, Grid, Strips, axis
+from flipsheet.formats.native.grids import Cells, Cut, Strips, axis
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.numbered import size_tag
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Color, Frame, Point, Size, Texture, Triangle, image_name
+from flipsheet.model.grid import Axis
 from flipsheet.sources.report import Place
 from flipsheet.sources.search import path_as_meant
 from flipsheet.sources.textures import image_size
@@ -32,7 +33,7 @@ class Cutter:
             keys.check_keys(settings, keys.IMAGE)
             self._settings[path_as_meant(name)] = settings
         self.pivot = values.pivot(root["pivot"]) if "pivot" in root else None
-        self._grids: dict[tuple[str | None, Axis, Axis], Grid] = {}
+        self._grids: dict[tuple[str | None, Axis, Axis], Cells] = {}
         # None for an image that is cut in two ways, since neither grid then fits all of it.
         self._to_check: dict[str | None, tuple[Sequence[Frame], Place] | None] = {}
         tables = root.optional("animations", {}).within(limits.ANIMATIONS).items()
@@ -40,11 +41,11 @@ class Cutter:
             name: keys.Table(table.about(name)) for name, table in tables if table.is_table
         }
 
-    def add_grid(self, contents: Contents) -> Grid:
+    def add_grid(self, contents: Contents) -> Cells:
         """The cells of the file's image. A file of strips need have none."""
         image = self._root.get("image")
         if "grid" not in self._root or (not image and any(map(_has_image, self._tables.values()))):
-            return Grid()
+            return Cells()
         return self._grid_of(image, Cut(self._root), contents)
 
     def add_strips(self, contents: Contents) -> Strips:
@@ -60,7 +61,7 @@ class Cutter:
         contents.grids = list(filter(None, self._to_check.values()))
         return strips
 
-    def _strip(self, view: View, contents: Contents) -> Grid | None:
+    def _strip(self, view: View, contents: Contents) -> Cells | None:
         own_cut = view.get("size") or view.get("grid")
         if own_cut and not picks_art(view.table) and "facing" not in view.table:
             raise own_cut.error(f'{own_cut.label} needs an "image", a "row" or "frames" to cut')
@@ -78,7 +79,7 @@ class Cutter:
         folder = self._source.folder
         return folder is not None and self._source.files.is_file(folder.join(path_as_meant(name)))
 
-    def _grid_of(self, image: Node | None, cut: Cut, contents: Contents) -> Grid:
+    def _grid_of(self, image: Node | None, cut: Cut, contents: Contents) -> Cells:
         place = cut.place
         if not cut.has_extent:
             raise place.error('[grid] needs a cell "size", or "columns" and "rows"')
@@ -90,7 +91,7 @@ class Cutter:
             return self._grids[name, across, down]
         place.spend(limits.FRAMES, across.cells * down.cells)
         size = place.check_size((across.cell, down.cell))
-        place.check(limits.COORDINATE, max(a.start(a.cells - 1) for a in (across, down)), "a cell")
+        place.check(limits.COORDINATE, max(a.starts[-1] for a in (across, down)), "a cell")
         pivot = self.pivot(size) if self.pivot else (0, 0)
         # Named after the image, so that two characters' frames can share a library.
         stem = PurePosixPath(name).stem if name is not None else self._source.stem
@@ -99,13 +100,12 @@ class Cutter:
         if cut.is_own and f"{stem}_0" in contents.frames:
             stem += f"_{size[0]}x{size[1]}"
         cells = []
-        tops, lefts = (map(each.start, range(each.cells)) for each in (down, across))
-        for number, (y, x) in enumerate(product(tops, lefts)):
+        for number, (y, x) in enumerate(product(down.starts, across.starts)):
             name_of_cell = contents.free_name(f"{stem}_{number}")
             frame = Frame(name_of_cell, texture, (x, y, *size), size, (0, 0), pivot)
             cells.append(contents.add_frame(frame, place))
         self._to_check[name] = None if cut.is_meant or name in self._to_check else (cells, place)
-        return self._grids.setdefault((name, across, down), Grid(across.cells, down.cells, cells))
+        return self._grids.setdefault((name, across, down), Cells(across.cells, down.cells, cells))
 
     def add_listed(self, listed: Node, contents: Contents) -> None:
         for name, node in listed.items():

@@ -7,13 +7,14 @@ from flipsheet.formats.native import keys, values
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.model.frame import Frame, Texture, image_name
+from flipsheet.model.grid import Axis
 from flipsheet.sources.textures import image_size
 from flipsheet.sources.tree import Node
 
 _EXTENT = ("size", "columns", "rows")
 
 
-class Grid(NamedTuple):
+class Cells(NamedTuple):
     columns: int = 0
     rows: int = 0
     cells: Sequence[Frame] = ()
@@ -22,20 +23,8 @@ class Grid(NamedTuple):
         return self.cells[number * self.columns : (number + 1) * self.columns]
 
 
-Strips: TypeAlias = Mapping[tuple[str, str | None], Grid]
+Strips: TypeAlias = Mapping[tuple[str, str | None], Cells]
 """The cells that animations cut for themselves, by name and facing."""
-
-
-class Axis(NamedTuple):
-    """How cells lie across, or down, the image."""
-
-    cells: int
-    cell: int
-    margin: int
-    spacing: int
-
-    def start(self, index: int) -> int:
-        return self.margin + index * (self.cell + self.spacing)
 
 
 class Cut:

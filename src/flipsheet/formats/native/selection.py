@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from flipsheet.formats.native import values
 from flipsheet.formats.native.facings import filled
-from flipsheet.formats.native.grids import Grid
+from flipsheet.formats.native.grids import Cells
 from flipsheet.formats.reading.neighbours import FrameIndex
 from flipsheet.model.diagnostics import quoted
 from flipsheet.model.frame import Frame
@@ -52,7 +52,7 @@ def spelled_out(text: str) -> tuple[int, Iterator[str]] | None:
     return len(numbers), (f"{head}{number:0{digits}}{tail}" for number in numbers)
 
 
-def line_of(grid: Grid, node: Node, further: int = 0) -> Sequence[Frame]:
+def line_of(grid: Cells, node: Node, further: int = 0) -> Sequence[Frame]:
     """The cells of a `row` or a `column`, or of the one that lies `further` on."""
     columns, rows, cells = grid
     if not cells:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Sequence
 from functools import cache
+from typing import Any
 
 from flipsheet.formats.native.selection import spelled_out
 from flipsheet.formats.native.values import PIVOT_WORDS
@@ -51,6 +52,10 @@ def number(amount: float) -> float:
 
 def numbers(amounts: Iterable[float]) -> tuple[float, ...]:
     return tuple(map(number, amounts))
+
+
+def one_or_list(items: Sequence[Any]) -> Any:
+    return items[0] if len(items) == 1 else list(items)
 
 
 def color(levels: Color) -> str:

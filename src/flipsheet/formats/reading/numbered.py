@@ -27,7 +27,7 @@ _COPY = re.compile(r"(?<=\d) - \D| (?:- )?[Cc]opy\b|(?<=\d) \(\d++\)\Z")
 _DIGITS = re.compile(r"([0-9]{1,18})")
 _WORD = re.compile(r"[ _.-]([^\W\d_]{3,})")
 DIRECTION = re.compile(r"left|right|up|down|front|back|side|north|south|east|west", re.IGNORECASE)
-_SEPARATORS = " _-./\\:#(["
+SEPARATORS = " _-./\\:#(["
 _MOST_DIGITS = 18
 _MOST_NUMBERS = 4
 _ADVICE = "; rename the frames, or list them in a flipsheet file"
@@ -128,7 +128,7 @@ def numbered_groups(
             number = pieces[column]
             before = "".join(pieces[:column]) + number[:-length]
             # Animate puts no separator before its number, so the `-` of `-0000` is a name.
-            head = before.rstrip(_SEPARATORS) or (before if digits else "")
+            head = before.rstrip(SEPARATORS) or (before if digits else "")
             tail = "".join(pieces[column + 1 :]) if has_own_tails else tail
             runs[head or unnamed, tail].append((int(number[-length:]), name))
 

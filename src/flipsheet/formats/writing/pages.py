@@ -8,8 +8,8 @@ from flipsheet.formats.writing.export import Export
 from flipsheet.images import frame_image
 from flipsheet.images.atlas import Layout, build_atlas
 from flipsheet.images.decoding import texture_image
-from flipsheet.images.png import PNG_SIGNATURE, png_bytes
-from flipsheet.model.frame import Frame, Size, Texture
+from flipsheet.images.png import is_stored_as_png, png_bytes
+from flipsheet.model.frame import Frame, Size, Texture, fits_canvas
 from flipsheet.model.sheet import Sheet, textures_of, with_frames
 
 # More images than this are loose frames, which an atlas is there to gather.
@@ -55,8 +55,7 @@ def place_frames(
 
 def add_texture(export: Export, tail: str, texture: Texture, *, as_is: bool) -> Texture:
     """Write it as a PNG: its own bytes if they will do, or else its pixels as they show."""
-    is_png = texture.data.startswith(PNG_SIGNATURE) and not (texture.raw_size or texture._palette)
-    if is_png and (as_is or not (texture.color_key or texture.premultiplied)):
+    if is_stored_as_png(texture) and (as_is or not (texture.color_key or texture.premultiplied)):
         return replace(texture, path=export.add_companion(tail, texture.data))
     data = png_bytes(texture_image(texture))
     return Texture(export.add_companion(tail, data), data)
@@ -70,12 +69,7 @@ def _is_plain(frame: Frame, rotations: Collection[int]) -> bool:
         and not frame.mesh
         and 0 <= x < x + width <= image.width
         and 0 <= y < y + height <= image.height
-        and all(
-            0 <= start <= canvas - length
-            for start, length, canvas in zip(
-                frame.offset, frame.trimmed_size, frame.size, strict=True
-            )
-        )
+        and fits_canvas(frame)
     )
 
 

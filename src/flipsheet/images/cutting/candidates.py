@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from flipsheet.images.cutting.grid import Axis
 from flipsheet.images.cutting.ink import spans
 from flipsheet.images.cutting.profile import Curve, Profile
+from flipsheet.model.grid import Axis
 
 SMALLEST_CELL = 6
 _USUAL_CELLS = (16, 24, 32, 48, 64)

@@ -7,12 +7,12 @@ import numpy as np
 
 from flipsheet.images.cutting.aligning import Piece, aligned
 from flipsheet.images.cutting.figures import rows_of_figures
-from flipsheet.images.cutting.grid import Grid
 from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.misfit import are_off_grid
 from flipsheet.images.cutting.ranking import Guess, distinct
 from flipsheet.images.cutting.scores import GOOD_FIT, POOR_FIT, SAFE_LEAD
 from flipsheet.model.frame import Color, Size
+from flipsheet.model.grid import Grid
 
 _MOST_RIVALS = 3
 _LARGEST_TILE = 32

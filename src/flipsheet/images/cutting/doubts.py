@@ -4,12 +4,12 @@ from PIL import Image
 
 from flipsheet.images.cutting import scores
 from flipsheet.images.cutting.cut import Cut, by_guess
-from flipsheet.images.cutting.grid import Grid
 from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.profile import Profile
 from flipsheet.images.cutting.ranking import distinct, ranked
 from flipsheet.model import limits
 from flipsheet.model.frame import Size
+from flipsheet.model.grid import Grid
 
 MOST_PIXELS = 4096 * 4096
 """More would take seconds and gigabytes, for what is only advice."""

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from flipsheet.images.cutting.grid import Axis, Grid
 from flipsheet.model.frame import Color, Size
+from flipsheet.model.grid import Axis, Grid
 
 Mask = NDArray[np.bool_]
 Counts = NDArray[np.int64]

@@ -7,11 +7,11 @@ from statistics import median
 import numpy as np
 
 from flipsheet.images.cutting.aligning import corners, likeness
-from flipsheet.images.cutting.grid import Axis, Grid
 from flipsheet.images.cutting.ink import Ink, Mask
 from flipsheet.images.cutting.islands import Island
 from flipsheet.images.cutting.ranking import Guess
 from flipsheet.images.cutting.scores import POOR_FIT
+from flipsheet.model.grid import Axis, Grid
 
 Rows = Sequence[Sequence[Island]]
 

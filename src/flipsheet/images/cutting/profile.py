@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from flipsheet.images.cutting.grid import Axis
 from flipsheet.images.cutting.ink import Ink, Mask
+from flipsheet.model.grid import Axis
 
 Curve = NDArray[np.float64]
 

@@ -7,10 +7,10 @@ from itertools import product
 from typing import NamedTuple
 
 from flipsheet.images.cutting import candidates, scores
-from flipsheet.images.cutting.grid import Axis, Grid
 from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.profile import Profile
 from flipsheet.model.frame import Size
+from flipsheet.model.grid import Axis, Grid
 
 _AXES_KEPT = 14
 _AXES_COPIED = 4

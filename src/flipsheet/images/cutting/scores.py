@@ -7,9 +7,9 @@ import math
 
 import numpy as np
 
-from flipsheet.images.cutting.grid import Axis, Grid
 from flipsheet.images.cutting.profile import Curve, Profile
 from flipsheet.model.frame import Size
+from flipsheet.model.grid import Axis, Grid
 
 NAMED = 5
 """For the cell that the file's name gives."""

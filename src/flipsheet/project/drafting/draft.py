@@ -12,13 +12,13 @@ from flipsheet.formats.image.names import named_cell, strip_names
 from flipsheet.formats.image.reader import is_image
 from flipsheet.formats.image.strips import Strip, cut_folder, cut_picture, ink_of, listed
 from flipsheet.images.cutting.cut import by_grid
-from flipsheet.images.cutting.grid import Grid
 from flipsheet.images.cutting.ranking import distinct, ranked
 from flipsheet.loading.load import load_with
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic, quoted
 from flipsheet.model.frame import Size
+from flipsheet.model.grid import Grid
 from flipsheet.project.drafting import naming
 from flipsheet.project.drafting.characters import Clip, add_characters
 from flipsheet.project.drafting.layouts import Layout, plan_layout, suggested

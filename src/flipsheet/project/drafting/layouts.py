@@ -6,10 +6,10 @@ from typing import Literal
 from flipsheet.formats.image.film import Film
 from flipsheet.formats.image.strips import Strip
 from flipsheet.images.cutting.cut import by_grid
-from flipsheet.images.cutting.grid import Axis, Grid
 from flipsheet.images.cutting.ink import Ink
 from flipsheet.images.cutting.ranking import ranked
 from flipsheet.model.frame import Size
+from flipsheet.model.grid import Axis, Grid
 from flipsheet.project.drafting import naming
 from flipsheet.project.drafting.characters import pivot_of
 from flipsheet.project.drafting.pictures import frames_of, grid_keys

@@ -36,11 +36,6 @@ def clean(name: str) -> str:
     return "/".join(filter(None, parts)) or "animation"
 
 
-def unused(name: str, taken: Collection[str]) -> str:
-    numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
-    return next(each for each in numbered if each not in taken) if name in taken else name
-
-
 def character(name: str) -> str:
     """The subfolder, such as `orc` for `orc/walk`."""
     return name.rpartition("/")[0]

@@ -7,10 +7,12 @@ from pathlib import PurePosixPath
 
 from flipsheet.formats.image.film import Film
 from flipsheet.formats.image.strips import Strip
+from flipsheet.formats.native import shorthand
 from flipsheet.formats.reading.numbered import size_tag
+from flipsheet.formats.writing.standalone import free_name
 from flipsheet.images.cutting.aligning import Piece
-from flipsheet.images.cutting.grid import Grid
 from flipsheet.model.frame import Color, Frame, Size, Texture
+from flipsheet.model.grid import Grid
 from flipsheet.project.drafting import naming
 from flipsheet.project.drafting.characters import Clip, add_characters
 from flipsheet.project.drafting.plan import Plan, Table
@@ -41,9 +43,9 @@ def plan_folder(
             table = _selection(plan, strip, number, image)
             if strip.cut.grid:
                 table = image | _departures(grid_keys(strip), plan.grid) | table
-            clips[naming.unused(naming.clean(name), clips)] = Clip(table, frames_of(strip, pieces))
+            clips[free_name(naming.clean(name), clips)] = Clip(table, frames_of(strip, pieces))
     for name, films in sequences.items():
-        name = naming.unused(naming.clean(name), clips)
+        name = free_name(naming.clean(name), clips)
         listed = [{"image": plan.path_to(film.path), "rect": (0, 0, *film.size)} for film in films]
         frames = [Frame(name, Texture(f.path, f.data), (0, 0, *f.size), f.size) for f in films]
         clips[name] = Clip({"frames": _list_frames(plan, name, listed)}, frames)
@@ -118,7 +120,7 @@ def _departures(keys: Table, shared: Table) -> Table:
 
 
 def _color_key(color: Color | None) -> Table:
-    return {"color_key": f"#{bytes(color).hex()}"} if color else {}
+    return {"color_key": shorthand.color(color)} if color else {}
 
 
 def _pair(pair: Size) -> int | Size:

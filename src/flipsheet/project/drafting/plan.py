@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import tomlkit
+from flipsheet.formats.native import spelling
 
 Table = dict[str, Any]
 
@@ -61,9 +61,9 @@ class Plan:
         }
         for path, table in tables.items():
             if table or path[0] == "animations":
-                blocks.append([f"[{tomlkit.key(path).as_string()}]", *_lines(table, comments)])
+                blocks.append([f"[{'.'.join(map(spelling.key, path))}]", *_lines(table, comments)])
         if self.frames:
-            listed = (f"{_key(name)} = {_value(frame)}" for name, frame in self.frames.items())
+            listed = (spelling.entry(spelling.key(name), f) for name, f in self.frames.items())
             blocks.append(["[frames]", *listed])
         return "\n\n".join(map("\n".join, blocks)) + "\n"
 
@@ -72,18 +72,7 @@ def _lines(table: Table, comments: dict[str, str], prefix: str = "") -> Iterator
     """Takes the comments that it uses out of `comments`."""
     for key, value in table.items():
         if isinstance(value, Mapping) and key != "facings":
-            yield from _lines(dict(value), comments, f"{prefix}{_key(key)}.")
+            yield from _lines(dict(value), comments, f"{prefix}{spelling.key(key)}.")
             continue
-        line = f"{prefix}{_key(key)} = {_value(value)}"
+        line = f"{prefix}{spelling.key(key)} = {spelling.value(value)}"
         yield f"{line:{_COMMENT_COLUMN}}  # {comments.pop(key)}" if key in comments else line
-
-
-def _key(name: str) -> str:
-    return tomlkit.key(name).as_string()
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return f"{{ {', '.join(f'{_key(key)} = {_value(each)}' for key, each in value.items())} }}"
-    text: str = tomlkit.item(value).as_string()
-    return text

@@ -7,6 +7,7 @@ from typing import Any
 
 from flipsheet.formats.native import shorthand
 from flipsheet.formats.native.selection import is_ranges, spelled_out
+from flipsheet.formats.native.shorthand import one_or_list
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.model.frame import Frame
 from flipsheet.project.editing.bench import Bench
@@ -14,7 +15,7 @@ from flipsheet.project.editing.entries import picked, spelled
 from flipsheet.project.editing.playing import RULES, set_passes
 from flipsheet.project.editing.settings import give
 from flipsheet.project.editing.statements import Keys
-from flipsheet.project.editing.values import one_or_list, settings_of
+from flipsheet.project.editing.values import settings_of
 
 Item = int | str
 """One frame as `frames` gives it: a number or a name."""

@@ -11,10 +11,10 @@ from typing import Any
 
 from flipsheet.formats.native import keys
 from flipsheet.formats.native.selection import positions as read_positions
+from flipsheet.formats.native.shorthand import one_or_list
 from flipsheet.model.diagnostics import FlipsheetError
 from flipsheet.project.editing.document import Document
 from flipsheet.project.editing.statements import Keys
-from flipsheet.project.editing.values import one_or_list
 from flipsheet.sources.report import Report
 from flipsheet.sources.tree import Node, Tree
 

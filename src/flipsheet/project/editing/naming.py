@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from flipsheet.formats.native.shorthand import one_or_list
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.project.editing.arranging import list_frames
 from flipsheet.project.editing.bench import Bench
 from flipsheet.project.editing.playing import exempt_from_facings
 from flipsheet.project.editing.statements import Keys
-from flipsheet.project.editing.values import one_or_list
 
 _KEYS_THAT_NAME = ("next", "turn", "after", "before", "cancel")
 

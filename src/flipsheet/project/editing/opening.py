@@ -6,10 +6,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from flipsheet.images.cutting.grid import Grid
 from flipsheet.loading.load import load_with
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
 from flipsheet.model.frame import Size
+from flipsheet.model.grid import Grid
 from flipsheet.model.sheet import textures_of
 from flipsheet.project.drafting.draft import default_path, draft, grid_guesses
 from flipsheet.project.editing.bench import Bench

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from flipsheet.formats.native import keys
+from flipsheet.formats.native.shorthand import one_or_list
 from flipsheet.model.diagnostics import FlipsheetError, quoted
 from flipsheet.project.editing.bench import Bench
 from flipsheet.project.editing.entries import CANCEL, EVENTS, NAMED, TIMES, Entries
 from flipsheet.project.editing.statements import Keys
-from flipsheet.project.editing.values import event, from_field, one_or_list, settings_of
+from flipsheet.project.editing.values import event, from_field, settings_of
 
 # What takes a setting away that a source, or the animation as a whole, gives to a step.
 _NOTHING = {"boxes": [], "points": [], "events": [], "cancel": False, "angles": 0}

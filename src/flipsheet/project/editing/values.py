@@ -1,11 +1,12 @@
 """What a step has, as the values that a file gives for it, and as the text of a page's field."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from flipsheet.formats.native import shorthand, spelling
 from flipsheet.formats.native.free_data import tagged
+from flipsheet.formats.native.shorthand import one_or_list
 from flipsheet.model.animation import Step
 from flipsheet.project.editing.statements import Keys
 
@@ -36,10 +37,6 @@ def settings_of(step: Step) -> dict[Keys, Any]:
 
 def event(name: str, data: Mapping[str, Any]) -> Any:
     return {"name": name, "data": dict(data)} if data else name
-
-
-def one_or_list(items: Sequence[Any]) -> Any:
-    return items[0] if len(items) == 1 else list(items)
 
 
 def plain_numbers(value: Any) -> Any:
