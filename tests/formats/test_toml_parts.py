@@ -81,7 +81,13 @@ def test_a_body_of_strips_wears_the_strips_that_there_are(load, path):
     assert isinstance(cape, Sheet)
     assert list(cape.animations) == ["idle"]
     first, _ = cape.animations["idle"].steps
-    assert (first.marks, first.frame.texture.path.endswith("cape/Idle.png")) == ((), True)
+    assert (first.marks, Path(first.frame.texture.path).parts[-2:]) == ((), ("cape", "Idle.png"))
+
+
+def test_a_folder_of_strips_matches_in_any_letter_case(load, folder):
+    (folder / "cape/Idle.png").rename(folder / "cape/IDLE.png")
+    cape = load(STRIPS + "options.cape = 'cape'").parts["hair"].options["cape"]
+    assert list(cape.animations) == ["idle"]
 
 
 def test_an_edited_part_is_followed(load, folder):

@@ -5,8 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import flipsheet
+from flipsheet.images import frame_image
 
 from support.files import sfml, write
 from support.systems import ignores_case, link, need_case_to_matter
@@ -59,3 +61,10 @@ def test_two_files_whose_names_differ_in_case_are_two_sources(tmp_path):
     library.add(upper)
     library.remove(lower)
     assert list(library.animations) == ["run"]
+
+
+def test_a_folder_of_skins_matches_on_any_disk(tmp_path):
+    (tmp_path / "red").mkdir()
+    Image.new("RGBA", Image.open(HERO / "hero.png").size, "red").save(tmp_path / "red" / "HERO.png")
+    red = flipsheet.load(HERO / "hero.dab").with_image(tmp_path / "red")
+    assert frame_image(next(iter(red.frames.values()))).getpixel((0, 0)) == (255, 0, 0, 255)

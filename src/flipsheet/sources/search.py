@@ -41,6 +41,11 @@ def find_named(
     return found
 
 
+def find_as_windows_would(files: Files, name: str, folder: Location) -> Location | None:
+    """For a name that nobody typed, so that art which matches on one disk matches on all."""
+    return exact if files.is_file(exact := folder.join(name)) else files.in_any_case(folder, name)
+
+
 def find_image_called(files: Files, stem: str, folder: Location) -> Location | None:
     """The image that has the name `stem`, whatever its suffix."""
     if len(stem) > _LONGEST_PATH:

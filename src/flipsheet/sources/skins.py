@@ -11,6 +11,7 @@ from flipsheet.model.diagnostics import Diagnostic, FlipsheetError, did_you_mean
 from flipsheet.model.frame import Texture, image_name, shared
 from flipsheet.model.textures import skinned
 from flipsheet.sources.files import Files, Location, PathSource
+from flipsheet.sources.search import find_as_windows_would
 from flipsheet.sources.textures import image_size
 
 if TYPE_CHECKING:
@@ -110,8 +111,10 @@ def in_folder(textures: Sequence[Texture], folder: Location, files: Files) -> Na
     warnings = []
     for texture in textures:
         names = (name for name in _names(texture) if ".." not in name and ":" not in name[0])
-        if name := next((n for n in names if files.is_file(folder.join("/".join(n)))), None):
-            images[name] = folder.join("/".join(name))
+        for name in names:
+            if found := find_as_windows_would(files, "/".join(name), folder):
+                images[name] = found
+                break
         else:
             message = f"there is no {quoted(image_name(texture))} here to take that image's place"
             warnings.append(Diagnostic(message, folder.path))

@@ -15,6 +15,7 @@ from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Color, Frame, Point, Size, Texture, Triangle, image_name
 from flipsheet.model.grid import Axis
+from flipsheet.sources.case import respelled
 from flipsheet.sources.report import Place
 from flipsheet.sources.search import path_as_meant
 from flipsheet.sources.textures import image_size
@@ -76,8 +77,11 @@ class Cutter:
         return self._grid_of(image or self._root.get("image"), cut, contents)
 
     def _is_file(self, name: str) -> bool:
-        folder = self._source.folder
-        return folder is not None and self._source.files.is_file(folder.join(path_as_meant(name)))
+        """In that very spelling, also on a disk that ignores case."""
+        folder, name = self._source.folder, path_as_meant(name)
+        if folder is None or not self._source.files.is_file(found := folder.join(name)):
+            return False
+        return respelled(found, name) is None
 
     def _grid_of(self, image: Node | None, cut: Cut, contents: Contents) -> Cells:
         place = cut.place

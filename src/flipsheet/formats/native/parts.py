@@ -20,7 +20,12 @@ from flipsheet.model.textures import skinned
 from flipsheet.model.time import TICKS_PER_SECOND
 from flipsheet.sources.files import Location
 from flipsheet.sources.options import Options
-from flipsheet.sources.search import IMAGE_SUFFIXES, path_as_meant, why_missing
+from flipsheet.sources.search import (
+    IMAGE_SUFFIXES,
+    find_as_windows_would,
+    path_as_meant,
+    why_missing,
+)
 from flipsheet.sources.skins import size_warnings
 from flipsheet.sources.textures import image_size, shared_texture
 from flipsheet.sources.tree import Node
@@ -156,9 +161,11 @@ class _Wardrobe:
     def _folder(self, folder: Location, node: Node) -> Sheet | None:
         """The folder as a skin, if it has images with the names and sizes of the body's."""
         node.spend(limits.PATH_PARTS, len(self._images))
-        paths = {image: folder.join(image_name(image)) for image in self._images}
-        files = self._source.files
-        skins = {old: self._skin(path) for old, path in paths.items() if files.is_file(path)}
+        skins = {
+            old: self._skin(found)
+            for old in self._images
+            if (found := find_as_windows_would(self._source.files, image_name(old), folder))
+        }
         if not any(_same_size(old, new) for old, new in skins.items()):
             return None
         for old, new in skins.items():
