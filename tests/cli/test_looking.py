@@ -2,6 +2,7 @@
 
 import json
 import plistlib
+from pathlib import Path
 
 import pytest
 
@@ -63,7 +64,10 @@ def test_check_lists_every_problem_with_its_line(tmp_path):
     write(tmp_path / "art" / "deep" / "torn.txt", sfml()).with_suffix(".png").write_bytes(b"x")
     result = run("check", "art", "--json", cwd=tmp_path)
     found = json.loads(result.stdout)
-    places = {key: [(p["path"], p["line"]) for p in found[key]] for key in ("errors", "warnings")}
+    places = {
+        key: [(Path(each["path"]).as_posix(), each["line"]) for each in found[key]]
+        for key in ("errors", "warnings")
+    }
     assert places == {
         "errors": [
             ("art/bad.txt", 10),

@@ -12,6 +12,7 @@ import flipsheet
 
 from support.editing import Edited, times
 from support.preview import KNIGHT
+from support.systems import link, needs_posix
 
 SLOWER = {"edit": "put", "animation": "idle", "setting": ["ms"], "value": 250}
 
@@ -110,10 +111,11 @@ def test_a_failed_write_leaves_the_file_and_the_history(tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["knight.png", "knight.toml"]  # noqa: PTH208
 
 
+@needs_posix("permission bits")
 def test_a_link_and_permissions_stay_and_a_running_game_follows(tmp_path):
     edited = Edited(tmp_path, KNIGHT)
     real = edited.path.rename(tmp_path / "real.toml")
-    edited.path.symlink_to(real)
+    link(edited.path, real)
     real.chmod(0o640)
     library = flipsheet.Library(edited.path)
     edited.put("idle", "ms", 250)
