@@ -103,14 +103,11 @@ class Cutter:
             _warn_of_other_size(tag.size, size, texture, image)
         if cut.is_own and f"{stem}_0" in contents.frames:
             stem += f"_{size[0]}x{size[1]}"
-        (width, height), free_name = size, contents.free_name
-        frames = (
-            Frame(
-                free_name(f"{stem}_{number}"), texture, (x, y, width, height), size, (0, 0), pivot
-            )
-            for number, (y, x) in enumerate(product(down.starts, across.starts))
-        )
-        cells = contents.add_cells(frames, place)
+        cells = []
+        for number, (y, x) in enumerate(product(down.starts, across.starts)):
+            name_of_cell = contents.free_name(f"{stem}_{number}")
+            frame = Frame(name_of_cell, texture, (x, y, *size), size, (0, 0), pivot)
+            cells.append(contents.add_frame(frame, place))
         self._to_check[name] = None if cut.is_meant or name in self._to_check else (cells, place)
         return self._grids.setdefault((name, across, down), Cells(across.cells, down.cells, cells))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from flipsheet.model import limits
@@ -89,14 +89,6 @@ class Contents:
         self.frames[frame.name] = frame
         self.frame_places[frame.name] = place
         return frame
-
-    def add_cells(self, cells: Iterable[Frame], place: Place) -> list[Frame]:
-        """Add a grid's frames. They are all of one size, so checking the last does for all."""
-        added = [self.frames.setdefault(cell.name, cell) for cell in cells]
-        self.frame_places |= {cell.name: place for cell in added}
-        place.check(limits.FRAMES, len(self.frames), "this file")
-        self.add_frame(added[-1], place)
-        return added
 
     def free_name(self, name: str) -> str:
         """For formats that may repeat names: the first frame keeps one, a later gets a suffix."""
