@@ -42,7 +42,7 @@ def find_named(
 
 
 def find_as_windows_would(files: Files, name: str, folder: Location) -> Location | None:
-    """For a name that nobody typed, so that art which matches on one disk matches on all."""
+    """In that spelling, else in any letter case, so that every disk gives the same answer."""
     return exact if files.is_file(exact := folder.join(name)) else files.in_any_case(folder, name)
 
 
@@ -80,7 +80,5 @@ def _near(files: Files, name: str, folders: Sequence[Location], place: Place) ->
             for folder in folders if start == 0 else folders[:1]:
                 tail = "/".join(parts[start:])
                 _count_look_up(tail, place)
-                if files.is_file(exact := folder.join(tail)):
-                    yield exact
-                elif found := files.in_any_case(folder, tail):
+                if found := find_as_windows_would(files, tail, folder):
                     yield found
