@@ -36,6 +36,19 @@ def test_a_sheet_keeps_its_images_and_cannot_be_changed(tmp_path):
         sheet.animations["run"] = sheet.animations["walk"]
 
 
+def test_free_data_cannot_be_changed_at_any_depth():
+    given = {"hits": [1, {"parts": [2]}]}
+    swing = {"frames": 0, "data": given, "at": {"0": {"events": [{"name": "hit", "data": given}]}}}
+    definition = {"version": 1, "grid": {"size": 4, "columns": 1, "rows": 1}}
+    (step,) = flipsheet.loads(definition | {"animations": {"a": swing}}).animations["a"].steps
+    for data in (step.data, step.marks[0].data):
+        hits = data["hits"]
+        for container in (data, hits, hits[1], hits[1]["parts"]):
+            with pytest.raises(TypeError, match="cannot be changed"):
+                container.clear()
+        assert data == {"hits": [1, {"parts": [2]}]}
+
+
 @pytest.mark.parametrize("suffix", [".dab", ".plist", ".json", ".toml", ""])
 def test_content_decides_the_format(tmp_path, suffix):
     assert flipsheet.load(write(tmp_path / f"hero{suffix}", sfml())).initial == "walk"
