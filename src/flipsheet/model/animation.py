@@ -3,13 +3,16 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from flipsheet.model.frame import Box, Frame, Point
 from flipsheet.model.frozen import EMPTY, freeze_data, freeze_fields
+from flipsheet.model.making import quick_to_make
 from flipsheet.model.time import to_seconds
 
 _PIVOT_OF_FRAME = (math.nan, math.nan)
+_ticks = attrgetter("ticks")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,7 @@ class Mark:
         freeze_data(self)
 
 
+@quick_to_make
 @dataclass(frozen=True, slots=True, weakref_slot=True)
 class Step:
     """A frame shown for a time. Pivot, boxes and points are in pixels on the frame's canvas."""
@@ -85,6 +89,7 @@ class Origin(NamedTuple):
     key: tuple[str | int, ...]
 
 
+@quick_to_make
 @dataclass(frozen=True, slots=True)
 class Animation:
     """Intro steps, a cycle played `repeat` times, outro steps, and then a successor."""
@@ -121,7 +126,7 @@ class Animation:
         if self.facings is not None:
             freeze_fields(self, "facings")
         for drawn in (self, *(self.facings or EMPTY).values()):
-            if not any(step.ticks for step in drawn.cycle):
+            if not takes_time(drawn.cycle):
                 raise ValueError(f"the cycle of animation {self.name!r} takes no time")
         if self.repeat is not None and self.repeat < 1:
             raise ValueError(f"the cycle of animation {self.name!r} must play at least once")
@@ -174,7 +179,11 @@ def names_played_by(animation: Animation) -> list[str]:
 
 
 def total_ticks(steps: Sequence[Step]) -> int:
-    return sum(step.ticks for step in steps)
+    return sum(map(_ticks, steps))
+
+
+def takes_time(steps: Sequence[Step]) -> bool:
+    return any(map(_ticks, steps))
 
 
 def bounce(steps: Sequence[Step]) -> tuple[tuple[Step, ...], tuple[Step, ...]]:

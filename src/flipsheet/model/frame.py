@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+from flipsheet.model.making import quick_to_make
+
 Point = tuple[float, float]
 Size = tuple[int, int]
 Rect = tuple[int, int, int, int]
@@ -46,6 +48,7 @@ class Texture:
     _layers: tuple["Layer", ...] = field(default=(), repr=False)
 
 
+@quick_to_make
 @dataclass(frozen=True, slots=True)
 class Frame:
     """One picture: a part of a texture, and its place on an upright, untrimmed canvas."""

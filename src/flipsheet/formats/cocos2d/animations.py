@@ -11,7 +11,7 @@ from flipsheet.formats.reading.contents import Definition
 from flipsheet.formats.reading.neighbours import FrameIndex
 from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
-from flipsheet.model.animation import Animation, Mark, Step
+from flipsheet.model.animation import Animation, Mark, Step, takes_time
 from flipsheet.model.diagnostics import quoted
 from flipsheet.sources.tree import Node
 
@@ -175,7 +175,7 @@ def _bind(unbound: _UnboundAnimation, frames: FrameIndex, default_ticks: int) ->
     if not cycle:
         place.warn("none of its frames was found, so it is skipped")
         return None
-    if not any(step.ticks for step in cycle):
+    if not takes_time(cycle):
         place.warn('every "delayUnits" is 0; playing at the default rate')
         cycle = [Step(step.frame, default_ticks, marks=step.marks) for step in cycle]
     animation = Animation(

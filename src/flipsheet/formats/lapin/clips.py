@@ -13,7 +13,7 @@ from flipsheet.formats.writing.timing import (
     whole_milliseconds,
     without_instants,
 )
-from flipsheet.model.animation import Animation, Step
+from flipsheet.model.animation import Animation, Step, takes_time
 from flipsheet.model.time import TICKS_PER_MILLISECOND
 
 
@@ -38,7 +38,7 @@ def parts_of(animation: Animation) -> dict[str, tuple[tuple[Step, ...], int | No
     if animation.repeat == 1:
         return {"cycle": (animation.steps, 1)}
     parts: dict[str, tuple[tuple[Step, ...], int | None]] = {}
-    if any(step.ticks for step in intro):
+    if takes_time(intro):
         parts["intro"] = (intro, 1)
     parts["cycle"] = (cycle, animation.repeat)
     if outro and not (animation.repeat is None and bounced_steps(animation)):
@@ -61,7 +61,7 @@ def clips_of(
         parts_of(animation).items(), followers, strict=True
     ):
         holds = passes is not None and follower is None
-        steps = without_instants(Run(steps, endless=not holds and any(s.ticks for s in steps)))
+        steps = without_instants(Run(steps, endless=not holds and takes_time(steps)))
         browsing, cells = _browsing(steps, holds)
         if browsing != "Random" and any(step.choices for step in steps):
             export.lose(f"{export.format} cannot hold its random order", animation.name)
