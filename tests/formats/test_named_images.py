@@ -1,6 +1,6 @@
 """The image that a file names may be stale, in the wrong case, or only a Git LFS pointer."""
 
-import io
+import builtins
 import os
 import shutil
 from pathlib import Path
@@ -89,7 +89,7 @@ def folder_that_ignores_case(tmp_path, monkeypatch):
     (tmp_path / "art").mkdir()
     folders, listdir = [tmp_path, tmp_path / "art"], os.listdir
     if not (tmp_path / "ART").exists():
-        for module, name in ((os, "stat"), (os, "listdir"), (os, "scandir"), (io, "open")):
+        for module, name in ((os, "stat"), (os, "listdir"), (os, "scandir"), (builtins, "open")):
             real = getattr(module, name)
             monkeypatch.setattr(module, name, lambda p, *a, f=real, **k: f(stored(p), *a, **k))
     return tmp_path

@@ -44,23 +44,20 @@ def _are_one_file(first: str, second: str) -> bool:
 
 def respelled(found: Location, name: str) -> Location | None:
     """The file as the disk spells it, if `name` found it only because the disk ignores case."""
-    path = found.handle
-    if not isinstance(path, Path):
+    if not isinstance(found.handle, str):
         return None
     typed = [part for part in posixpath.normpath(name).split("/") if part != ".."]
-    count = 1 if Path(name).anchor else min(len(typed), len(path.parents))
-    parts, folder = path.parts[-count:], path.parents[count - 1]
+    is_absolute = name.startswith("/") or os.path.splitdrive(name)[0]
+    start, *parts = found.handle.rsplit(os.sep, 1 if is_absolute else len(typed))
     # One look settles it on a disk that minds case, without listing any folder.
-    if not os.path.exists(folder.joinpath(*map(str.swapcase, parts))):
+    if not os.path.exists(os.sep.join([start, *map(str.swapcase, parts)])):
         return None
-    spelled = []
+    folder, spelled = Path(start + os.sep), []
     for part in parts:
         names = _names_in(folder, stamp_of(folder)).get(folded(part), [part])
         spelled.append(part if _composed(part) in map(_composed, names) else names[0])
         folder /= part
-    if spelled == list(parts):
-        return None
-    return found.join("/".join([*[".."] * count, *spelled]))
+    return None if spelled == parts else found.join("../" * len(parts) + "/".join(spelled))
 
 
 @lru_cache(maxsize=64)

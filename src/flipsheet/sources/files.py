@@ -7,9 +7,10 @@ import os
 import posixpath
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from unicodedata import normalize
@@ -31,8 +32,11 @@ _STEPS_UP = re.compile(r"\A(?:\.\./)+")
 class Location:
     """A file or folder, on disk or among a package's resources. It need not exist."""
 
-    handle: Traversable = field(compare=False)
-    """Absolute, so that a change of working directory does not lose it."""
+    handle: str | Traversable = field(compare=False)
+    """On disk, an absolute path, so that a change of working directory does not lose it.
+
+    It is text, as making a `Path` costs more than asking the disk about it.
+    """
     path: str = field(compare=False)
     """As messages show it."""
     key: str = field(init=False)
@@ -45,20 +49,21 @@ class Location:
         if isinstance(source, Location):
             return source
         if isinstance(source, str | os.PathLike):
-            return Location(Path(source).absolute(), os.fspath(source))
+            return Location(str(Path(source).absolute()), os.fspath(source))
         if not hasattr(source, "read_bytes"):
             raise TypeError(f"expected a path or a resource handle, not {type(source).__name__}")
         return Location(source, str(source))
 
     @property
     def name(self) -> str:
-        return os.path.basename(self.key)  # noqa: PTH119
+        return os.path.basename(self.key)
 
     @property
     def parent(self) -> Location:
         """At the top, itself."""
-        if isinstance(self.handle, Path) and self.handle.name == "..":
-            parent: Traversable = self.handle / ".."
+        if isinstance(self.handle, str):
+            folder, name = os.path.split(self.handle)
+            parent: str | Traversable = os.path.join(self.handle, "..") if name == ".." else folder
         else:
             parent = getattr(self.handle, "parent", self.handle)
         return Location(parent, os.path.normpath(f"{self.path}/.."))
@@ -66,7 +71,7 @@ class Location:
     def join(self, name: str) -> Location:
         """Follow a path as a file wrote it, with either kind of slash."""
         name = name.replace("\\", "/")
-        if isinstance(self.handle, Path) and (name.startswith("/") or _DRIVE.match(name)):
+        if isinstance(self.handle, str) and (name.startswith("/") or _DRIVE.match(name)):
             return Location.of(Path(name))
         location, rest = self, posixpath.normpath(name.lstrip("/")) + "/"
         while rest.startswith("../"):
@@ -77,6 +82,8 @@ class Location:
         if rest in ("", "./"):
             return location
         path = os.path.normpath(f"{location.path}/{rest}")
+        if isinstance(location.handle, str):
+            return Location(os.path.join(location.handle, os.path.normpath(rest)), path)
         return Location(location.handle.joinpath(rest[:-1]), path)
 
     def upwards(self) -> list[Location]:
@@ -93,7 +100,7 @@ Stamp: TypeAlias = tuple[int, int, int, int] | None
 
 def stamp_of(path: Path | str) -> Stamp:
     try:
-        status = os.stat(path)  # noqa: PTH116  A third quicker, and reloading does it often.
+        status = os.stat(path)
     except (OSError, ValueError):
         return None
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
@@ -117,7 +124,7 @@ class Files:
         self.root = root
         self._unsaved = unsaved
         self.read_so_far: dict[Location, bytes] = {}
-        self.sightings: dict[Path, Sighting] = {}
+        self.sightings: dict[str, Sighting] = {}
         self.missed: set[Location] = set()
         """What was looked for in vain."""
         self._bytes_read = 0
@@ -137,29 +144,23 @@ class Files:
 
     def is_file(self, location: Location) -> bool:
         """Whether it is a regular file that may be read."""
-        if location in self.read_so_far or location in self._unsaved:
+        if self.happens_to_exist(location) or location in self._unsaved:
             return True
-        try:
-            found = self.allows(location) and location.handle.is_file()
-        except (OSError, ValueError):
-            return False
-        if not found:
-            self.missed.add(location)
-            self._note(location)  # If it appears, a reload must look again.
-        return found
+        self.missed.add(location)
+        self._note(location)  # If it appears, a reload must look again.
+        return False
 
     def happens_to_exist(self, location: Location) -> bool:
         """Like `is_file`, for a file that nothing needs: its absence is not remembered."""
-        try:
-            return location in self.read_so_far or (
-                self.allows(location) and location.handle.is_file()
-            )
-        except (OSError, ValueError):
-            return False
+        return location in self.read_so_far or self._is(location, os.path.isfile, "is_file")
 
     def is_folder(self, location: Location) -> bool:
+        return self._is(location, os.path.isdir, "is_dir")
+
+    def _is(self, location: Location, on_disk: Callable[[str], bool], method: str) -> bool:
+        ask = on_disk if isinstance(location.handle, str) else methodcaller(method)
         try:
-            return self.allows(location) and location.handle.is_dir()
+            return self.allows(location) and ask(location.handle)  # type: ignore[arg-type]
         except (OSError, ValueError):
             return False
 
@@ -200,10 +201,10 @@ class Files:
     def start_if_too_large(self, location: Location, length: int) -> bytes:
         """The first bytes of a file that `read` refuses for its size; none for any other."""
         path = location.handle
-        if isinstance(path, Path) and self.is_file(location):
+        if isinstance(path, str) and self.is_file(location):
             with suppress(OSError):
-                if path.stat().st_size > limits.FILE_BYTES.most:
-                    with path.open("rb") as file:
+                if os.path.getsize(path) > limits.FILE_BYTES.most:
+                    with open(path, "rb") as file:
                         return file.read(length)
         return b""
 
@@ -218,9 +219,9 @@ class Files:
         sighting = self._note(location)  # Before reading, so that a write under way shows later.
         if not self.is_file(location):
             raise refuse(_why_no_file(location))
-        buffer = io.BytesIO()
+        buffer, handle = io.BytesIO(), location.handle
         try:
-            with location.handle.open("rb") as file:
+            with open(handle, "rb", 0) if isinstance(handle, str) else handle.open("rb") as file:
                 # Asking for the limit outright would allocate it.
                 while buffer.tell() <= limits.FILE_BYTES.most and (part := file.read(1 << 16)):
                     buffer.write(part)
@@ -232,25 +233,26 @@ class Files:
         if len(data) > limits.FILE_BYTES.most:
             raise refuse(f"this file is past {limits.FILE_BYTES}")
         self._bytes_read += len(data)
-        if sighting and isinstance(location.handle, Path):
-            self.sightings[location.handle] = sighting._replace(digest=hash(data))
+        if sighting:
+            self.sightings[str(handle)] = Sighting(sighting.stamp, sighting.time_ns, hash(data))
         return data
 
     def _list(self, folder: Location) -> list[Location]:
-        names = [each.name for each in folder.handle.iterdir()] if self.is_folder(folder) else []
+        handle = Path(folder.handle) if isinstance(folder.handle, str) else folder.handle
+        names = [each.name for each in handle.iterdir()] if self.is_folder(folder) else []
         return [folder.join(name) for name in sorted(names)]
 
     def _note(self, location: Location) -> Sighting | None:
         path = location.handle
-        if not isinstance(path, Path) or not self.allows(location):
+        if not isinstance(path, str) or not self.allows(location):
             return None
         return self.sightings.setdefault(path, Sighting(stamp_of(path), time.time_ns()))
 
 
 def _why_no_file(location: Location) -> str:
     try:
-        if isinstance(location.handle, Path):
-            location.handle.stat()
+        if isinstance(location.handle, str):
+            os.stat(location.handle)
             return "this is not a regular file"
     except PermissionError as error:
         return f"cannot be read: {error.strerror}"
@@ -260,7 +262,8 @@ def _why_no_file(location: Location) -> str:
 
 
 def _real(location: Location) -> Path:
-    return location.handle.resolve() if isinstance(location.handle, Path) else Path(location.key)
+    handle = location.handle
+    return Path(handle).resolve() if isinstance(handle, str) else Path(location.key)
 
 
 def folded(name: str | Path) -> str:

@@ -77,7 +77,7 @@ class Watch:
         return self._retry_at is not None and time.monotonic() >= self._retry_at
 
     def _look_at(self, files: Files) -> None:
-        seen = (_File(str(path), sighting) for path, sighting in files.sightings.items())
+        seen = (_File(path, sighting) for path, sighting in files.sightings.items())
         self._files = sorted(seen, key=lambda file: file.digest is None)
 
     def _digests(self) -> dict[str, int]:
