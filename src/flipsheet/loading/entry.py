@@ -78,6 +78,8 @@ class Entry:
 
     def _own(self, definition: Definition) -> Animation:
         animation, place = definition.animation, definition.place
+        if animation.source and animation._origin:
+            return animation
         key = place.address if isinstance(place, Node) else ()
         return replace(
             animation,

@@ -16,6 +16,7 @@ class Index(Generic[_Name]):
     def __init__(self) -> None:
         # Most names have one entry, and a list for each would keep the garbage collector busy.
         self._entries: dict[_Name, Entry | list[Entry]] = {}
+        self._has_shared_names = False
 
     def __getitem__(self, name: _Name) -> Sequence[Entry]:
         """In the order of the sources."""
@@ -32,6 +33,7 @@ class Index(Generic[_Name]):
             if found is not entry:
                 if isinstance(found, Entry):
                     found = self._entries[name] = [found]
+                    self._has_shared_names = True
                 insort(found, entry, key=_order)
 
     def remove(self, entry: Entry, names: Iterable[_Name]) -> None:
@@ -53,7 +55,7 @@ class Index(Generic[_Name]):
     def next_to(self, entry: Entry, names: Iterable[_Name], side: int) -> dict[_Name, Entry]:
         """For each of an entry's names, the nearest entry with it: before (-1) or after (1)."""
         nearest = {}
-        for name in names:
+        for name in names if self._has_shared_names else ():
             if isinstance(found := self._entries[name], list):
                 at = bisect_left(found, entry.order, key=_order) + side
                 if 0 <= at < len(found):

@@ -15,6 +15,8 @@ from flipsheet.sources.files import Files
 
 _Value = TypeVar("_Value")
 
+_FIELDS = [each.name for each in fields(Sheet)]
+
 
 def merge(entries: Sequence[Entry], reached: Sequence[Entry] = ()) -> Sheet:
     """A later name wins. `reached` are other sources, with animations that these hand over to."""
@@ -43,7 +45,7 @@ def merge(entries: Sequence[Entry], reached: Sequence[Entry] = ()) -> Sheet:
 
 def plain(sheet: Sheet) -> Sheet:
     """An ordinary Sheet, which holds on to nothing of its sources."""
-    return Sheet(**{each.name: getattr(sheet, each.name) for each in fields(Sheet)})
+    return Sheet(**{name: getattr(sheet, name) for name in _FIELDS})
 
 
 class _LazySheet(Sheet):

@@ -45,18 +45,12 @@ class Report:
     def is_past_a_limit(self) -> bool:
         return any(amount > limit.most for limit, amount in self.spent.items())
 
-    @contextmanager
-    def attempt(self) -> Iterator[None]:
+    def attempt(self) -> _Attempt:
         """Note a refusal from the block and carry on, so that one run finds every problem.
 
         The load still fails in the end.
         """
-        try:
-            yield
-        except FlipsheetError as error:
-            if len(self.errors) >= _MOST_ERRORS or self.is_past_a_limit:
-                raise
-            self.errors += error.errors
+        return _Attempt(self)
 
     def take_warnings(self) -> list[Diagnostic]:
         taken, self.warnings, self._names_compared = self.warnings, [], 0
@@ -74,6 +68,25 @@ class Report:
         if self.errors:
             errors, self.errors = self.errors, []
             raise FlipsheetError(*dict.fromkeys(errors), warnings=self.take_warnings())
+
+
+class _Attempt:
+    """A class, since a generator is slow to enter, and readers make an attempt of each frame."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> bool:
+        report = self._report
+        if not isinstance(error, FlipsheetError):
+            return False
+        if len(report.errors) >= _MOST_ERRORS or report.is_past_a_limit:
+            return False
+        report.errors += error.errors
+        return True
 
 
 class Place:

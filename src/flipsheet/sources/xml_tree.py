@@ -37,9 +37,10 @@ _MENDABLE = re.compile(
 
 def declared_text(data: bytes) -> str | None:
     """The text in the encoding that an XML declaration names, if that is needed and fits."""
-    declared = _DECLARED_ENCODING.search(data, 0, 1000)
+    if not (declared := _DECLARED_ENCODING.search(data, 0, 1000)):
+        return None
     with suppress(ValueError, LookupError):
-        name = codecs.lookup(declared[1].decode()).name if declared else "utf-8"
+        name = codecs.lookup(declared[1].decode()).name
         # Editors save as UTF-8 without touching the declaration.
         if not name.startswith("utf") and "escape" not in name and encoding_of(data) != "utf_8":
             return normalise(data.decode(_WIDER_ENCODINGS.get(name, name)))

@@ -21,15 +21,17 @@ from flipsheet.formats.native.rules import (
     warn_of_idle_rules,
 )
 from flipsheet.formats.reading.contents import Definition
+from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
-from flipsheet.model.animation import Animation, Facing
+from flipsheet.model.animation import Animation, Facing, Origin
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.model.facings import opposite, starting_facing
 from flipsheet.sources.tree import Node
 
 
 class Compiler:
-    def __init__(self, root: Node, drawer: Drawer) -> None:
+    def __init__(self, source: Source, root: Node, drawer: Drawer) -> None:
+        self._source = source
         self._root = root
         self._drawer = drawer
         self._loops = root.optional("loop", True).flag()
@@ -39,13 +41,12 @@ class Compiler:
         self.slots_named: list[Node] = []
         """Each `depth.SLOT`."""
 
-    def definitions(self) -> list[Definition]:
+    def definitions(self, tables: dict[str, Node]) -> list[Definition]:
         root = self._root
         definitions = {name: self._adopted(each) for name, each in self._drawer.inherited.items()}
-        tables = dict(root.optional("animations", {}).within(limits.ANIMATIONS).items())
         for name, table in tables.items():
             with root.report.attempt():
-                definitions[name] = self._define(name, table.about(name))
+                definitions[name] = self._define(name, table)
         names = definitions | tables
         if (initial := root.get("initial")) and (name := initial.text()) not in names:
             raise initial.error(
@@ -105,15 +106,15 @@ class Compiler:
         # An endless animation would never reach its successor, or its last frame, unaided.
         ends = changes.get("next") is not None or changes.get("final") or not self._loops
         repeat = base.animation.repeat if base else None
+        changes["intro"], changes["cycle"], changes["outro"] = first.steps
         changes |= {
             "name": name,
-            "_origin": None,  # This table, from now on.
-            **first.steps._asdict(),
+            "_origin": Origin(self._source.path, node.address),
             "facings": None if words is None else facings,
             "repeat": _repeat(table, repeat or (1 if ends and not first.has_region else None)),
         }
-        if rules.references:  # Its names are now this file's, and no longer a source's.
-            changes["source"] = None
+        if rules.references or not base:  # Its names are this file's, and not a source's.
+            changes["source"] = self._source.key
         animation = replace(base.animation, **changes) if base else Animation(**changes)
         warn_of_idle_rules(table, animation, rules)
         self.slots_named += rules.keys_of["depth"].values()

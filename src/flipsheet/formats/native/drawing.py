@@ -13,12 +13,14 @@ from flipsheet.formats.native.selection import Selector, line_of, positions
 from flipsheet.formats.native.steps import refine
 from flipsheet.formats.reading.contents import Definition
 from flipsheet.model import limits
-from flipsheet.model.animation import Animation, Facing, Step
+from flipsheet.model.animation import Animation, Facing, Step, takes_time
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.model.facings import opposite
 from flipsheet.model.frame import Frame
 from flipsheet.model.turning import mirrored
 from flipsheet.sources.tree import Node
+
+_NO_CELLS = Cells()
 
 
 class Drawn(NamedTuple):
@@ -56,7 +58,7 @@ class Drawer:
             if direction := table.get("direction"):
                 outline.direction = direction.choice(DIRECTIONS)
         steps = outline.parts()
-        if not any(step.ticks for step in steps.cycle):
+        if not takes_time(steps.cycle):
             raise view.table.error("its frames take no time; one that repeats must last over 0 ms")
         return Drawn(steps, outline.has_region, base)
 
@@ -94,14 +96,15 @@ class Drawer:
             frames = self.selector.frames(node, limits.STEPS, line, view.word)
             if not frames:
                 raise node.error(f"{node.label} is empty")
+            steps = list(map(self._step, frames))
         else:
             view.table.spend(limits.STEPS, len(line))
-            frames = list(line)
-        return Outline([self._step(frame) for frame in frames], range(len(frames)))
+            steps = [Step(cell, self.ticks, pivot=cell.pivot) for cell in line]
+        return Outline(steps, range(len(steps)))
 
     def _line(self, view: View) -> Sequence[Frame]:
         """The cells that the numbers in `frames` count along; empty for all the file's frames."""
-        strip = self.strips.get((view.name, view.facing), Cells())
+        strip = self.strips.get((view.name, view.facing), _NO_CELLS)
         if not strip.cells and view.get("image") and view.table.report.errors:
             # It could not be cut, which is reported already.
             raise FlipsheetError(view.table.report.errors[-1])

@@ -1,8 +1,7 @@
 """Cuts a file's own frames: the cells of `[grid]`, and those that `[frames]` lists."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import product
 from pathlib import PurePosixPath
 
 from flipsheet.formats.native import keys, values
@@ -14,7 +13,7 @@ from flipsheet.formats.reading.source import Source
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.model.frame import Color, Frame, Point, Size, Texture, Triangle, image_name
-from flipsheet.model.grid import Axis
+from flipsheet.model.grid import Axis, Grid
 from flipsheet.sources.case import respelled
 from flipsheet.sources.report import Place
 from flipsheet.sources.search import path_as_meant
@@ -25,7 +24,7 @@ _ROTATIONS = (0, 90, 180, 270)
 
 
 class Cutter:
-    def __init__(self, source: Source, root: Node) -> None:
+    def __init__(self, source: Source, root: Node, tables: Mapping[str, Node]) -> None:
         self._source = source
         self._root = root
         self._textures: dict[str | None, Texture] = {}
@@ -37,10 +36,7 @@ class Cutter:
         self._grids: dict[tuple[str | None, Axis, Axis], Cells] = {}
         # None for an image that is cut in two ways, since neither grid then fits all of it.
         self._to_check: dict[str | None, tuple[Sequence[Frame], Place] | None] = {}
-        tables = root.optional("animations", {}).within(limits.ANIMATIONS).items()
-        self._tables = {
-            name: keys.Table(table.about(name)) for name, table in tables if table.is_table
-        }
+        self._tables = {name: each for name, each in tables.items() if isinstance(each, keys.Table)}
 
     def add_grid(self, contents: Contents) -> Cells:
         """The cells of the file's image. A file of strips need have none."""
@@ -103,11 +99,7 @@ class Cutter:
             _warn_of_other_size(tag.size, size, texture, image)
         if cut.is_own and f"{stem}_0" in contents.frames:
             stem += f"_{size[0]}x{size[1]}"
-        cells = []
-        for number, (y, x) in enumerate(product(down.starts, across.starts)):
-            name_of_cell = contents.free_name(f"{stem}_{number}")
-            frame = Frame(name_of_cell, texture, (x, y, *size), size, (0, 0), pivot)
-            cells.append(contents.add_frame(frame, place))
+        cells = contents.add_cells(stem, texture, Grid(across, down), pivot, place)
         self._to_check[name] = None if cut.is_meant or name in self._to_check else (cells, place)
         return self._grids.setdefault((name, across, down), Cells(across.cells, down.cells, cells))
 

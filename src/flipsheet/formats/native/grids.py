@@ -1,7 +1,7 @@
 """How an image is divided into equal cells: by `[grid]`, or as an animation says."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from flipsheet.formats.native import keys, values
 from flipsheet.model import limits
@@ -60,22 +60,14 @@ class Cut:
     def get(self, key: str) -> Node | None:
         return self._settings.get(key)
 
-    def optional(self, key: str, default: Any) -> Node:
-        place = self.place
-        return self.get(key) or Node(place.tree, default, place, key, place.animation)
-
 
 def axis(cut: Cut, texture: Texture, index: int) -> Axis:
     count_key, side = (("columns", "wide"), ("rows", "high"))[index]
-    margin, spacing = (
-        values.pair(cut.optional(key, 0), lambda each: values.whole_pixels(each, 0))[index]
-        for key in ("margin", "spacing")
-    )
-    count = cut.optional(count_key, 1)
-    cells = count.integer(least=1)
-    count.check(limits.FRAMES, cells, count.label)
-    size = cut.get("size")
-    if size and cut.get(count_key):
+    margin, spacing = _gap(cut.get("margin"), index), _gap(cut.get("spacing"), index)
+    size, count, cells = cut.get("size"), cut.get(count_key), 1
+    if count:
+        count.check(limits.FRAMES, cells := count.integer(least=1), count.label)
+    if size and count:
         return Axis(cells, values.size(size)[index], margin, spacing)
 
     if not texture.data and cut.place.report.errors:
@@ -89,7 +81,7 @@ def axis(cut: Cut, texture: Texture, index: int) -> Axis:
     if size is None:
         cell, left_over = divmod(length - 2 * margin - (cells - 1) * spacing, cells)
         if left_over or cell < 1:
-            raise count.error(
+            raise (count or cut.place).error(
                 f'{image}, which does not make {cells} equal {count_key}; give "size"'
             )
         return Axis(cells, cell, margin, spacing)
@@ -103,3 +95,7 @@ def axis(cut: Cut, texture: Texture, index: int) -> Axis:
             f" if that is right, say {count_key} = {cells}"
         )
     return Axis(cells, cell, margin, spacing)
+
+
+def _gap(node: Node | None, index: int) -> int:
+    return values.pair(node, lambda each: values.whole_pixels(each, 0))[index] if node else 0

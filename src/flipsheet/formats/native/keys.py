@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from flipsheet.model import limits
 from flipsheet.model.diagnostics import did_you_mean, quoted
 from flipsheet.sources.tree import Node
 
@@ -79,8 +80,16 @@ class Table(Node):
         return not self.given.keys().isdisjoint(keys)
 
 
+def animation_tables(root: Node) -> dict[str, Node]:
+    """By name. Each is a Table, unless the file has some other value there."""
+    named = root.optional("animations", {}).within(limits.ANIMATIONS).items()
+    return {
+        name: Table(node.about(name)) if node.is_table else node.about(name) for name, node in named
+    }
+
+
 def checked(node: Node, known: Sequence[str]) -> Table:
-    table = Table(node)
+    table = node if isinstance(node, Table) else Table(node)
     if len(table.given) < len(node.value) or not all(map(known.__contains__, table.given)):
         check_keys(node, known)
     return table

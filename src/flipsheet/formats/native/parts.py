@@ -45,11 +45,13 @@ def add_palettes(contents: Contents, root: Node) -> None:
 
 def add_parts(contents: Contents, source: Source, root: Node, ticks: int) -> None:
     """The body's animations must be in `contents` by now."""
+    if "parts" not in root:
+        return
     # `image` and `layers` were given for the body.
     fps = TICKS_PER_SECOND / ticks
     options = replace(source.options, image=None, layers=None, format=None, fps=fps)
     wardrobe = _Wardrobe(source, contents, options)
-    for name, table in root.optional("parts", {}).items():
+    for name, table in root["parts"].items():
         with root.report.attempt():
             contents.parts[name] = wardrobe.slot(table, contents.parts.get(name, Slot()))
 

@@ -65,7 +65,8 @@ def read(source: Source) -> Contents:
     ticks = values.ticks(rate, rate) if rate else source.default_ticks
 
     contents = Contents()
-    cutter = Cutter(source, root)
+    tables = keys.animation_tables(root)
+    cutter = Cutter(source, root, tables)
     grid = cutter.add_grid(contents)
     inherited = inherit(contents, source, root, ticks, cutter.pivot)
     cutter.add_listed(root.optional("frames", {}), contents)
@@ -78,7 +79,8 @@ def read(source: Source) -> Contents:
         and "source" not in root
     ):
         raise root.error('there are no frames: add a [grid], [frames] or a "source"')
-    contents.look = _look(root.optional("look", {}), contents.look)
+    if look := root.get("look"):
+        contents.look = _look(look, contents.look)
     if buffer := root.get("buffer_ms"):
         contents.buffer = to_seconds(buffer.ticks(buffer.number(least=0) / 1000))
     if initial := root.get("initial"):
@@ -92,10 +94,11 @@ def read(source: Source) -> Contents:
             numbered = numbered_animations(contents.frames, ticks, source.stem, warn=root.warn)
             inherited = {each.name: Definition(each, root) for each in numbered}
         selector = Selector(contents.frames, FrameIndex(contents.frames, source.neighbours))
-        compiler = Compiler(root, Drawer(selector, grid, strips, inherited, ticks, cutter.pivot))
+        drawer = Drawer(selector, grid, strips, inherited, ticks, cutter.pivot)
+        compiler = Compiler(source, root, drawer)
         contents.lists_animations = True
         with source.report.attempt():  # Other sources may need its frames all the same.
-            contents.definitions = compiler.definitions()
+            contents.definitions = compiler.definitions(tables)
         contents.initial = compiler.gathered.get(contents.initial or "", contents.initial)
         add_parts(contents, source, root, ticks)
         if not source.opener:  # Else the file that builds on this one may have the slots.

@@ -111,7 +111,7 @@ def warn_of_idle_in_betweens(
             # Comparing every pair is slow in a huge file, so it counts as a search.
             earlier = in_betweens[:index] if node.report.may_search(range(index)) else []
             for cause in _obstacles(animation, earlier, animations):
-                node.about(animation.name).warn(cause)
+                node.warn(cause)
 
 
 def _obstacles(

@@ -26,8 +26,11 @@ def refine(
     word: str | None,
 ) -> None:
     """Apply what each table says of every step, then each entry of its `at` in turn."""
+    refining = [each for each in tables if each.has_any(_REFINEMENTS)]
+    if not refining:
+        return
     refiner = _Refiner(steps, selector, rules, word)
-    for table in (each for each in tables if each.has_any(_REFINEMENTS)):
+    for table in refining:
         # A facing with times of its own need not have as many frames as the animation has times.
         is_timed = table is tables[-1] or not keys.only_one(tables[-1], "fps", "ms")
         refiner.apply(range(len(steps)), table, _times(table, len(steps)) if is_timed else [], None)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic, quoted
-from flipsheet.model.frame import Color, Frame, Texture, Triangle
+from flipsheet.model.frame import Color, Frame, Point, Texture, Triangle
+from flipsheet.model.grid import Grid
 from flipsheet.model.sheet import Look, Sheet, Slot, textures_of
 from flipsheet.sources.report import Place
 from flipsheet.sources.tree import Node
@@ -77,7 +79,7 @@ class Contents:
 
     def add_frame(self, frame: Frame, place: Place) -> Frame:
         """Add a frame, or replace the one of that name."""
-        if frame.name not in self.frames and len(self.frames) >= limits.FRAMES.most:
+        if len(self.frames) >= limits.FRAMES.most and frame.name not in self.frames:
             place.spend(limits.FRAMES, len(self.frames) + 1)
         place.check(limits.NAME_LENGTH, len(frame.name), "a frame's name")
         place.check_size(frame.rect[2:])
@@ -89,6 +91,22 @@ class Contents:
         self.frames[frame.name] = frame
         self.frame_places[frame.name] = place
         return frame
+
+    def add_cells(
+        self, stem: str, texture: Texture, grid: Grid, pivot: Point, place: Place
+    ) -> list[Frame]:
+        """Add a frame for each cell, from `stem_0` on."""
+        cells, size = {}, grid.cell
+        width, height = size
+        for number, (y, x) in enumerate(product(grid.down.starts, grid.across.starts)):
+            name = self.free_name(f"{stem}_{number}")
+            frame = Frame(name, texture, (x, y, width, height), size, (0, 0), pivot)
+            self.frames[name] = cells[name] = frame
+        self.frame_places |= dict.fromkeys(cells, place)
+        # They are of one size, so the longest name can be checked for them all.
+        self.add_frame(cells[max(cells, key=len)], place)
+        place.check(limits.FRAMES, len(self.frames), "this file")
+        return list(cells.values())
 
     def free_name(self, name: str) -> str:
         """For formats that may repeat names: the first frame keeps one, a later gets a suffix."""
