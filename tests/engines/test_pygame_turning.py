@@ -72,3 +72,20 @@ def test_a_subclass_whose_image_is_a_property_is_given_each_turned_picture(stage
         sprite.rotation = degrees
         assert sprite.image.get_size() == sprite.rect.size
     assert len(given) == 4
+
+
+def test_a_turned_picture_that_is_read_often_is_made_no_more(stage):
+    sprite = stage.add(awkward_sheet())
+    sprite.rotation = 33
+    first, second, third = sprite.image, sprite.image, sprite.image
+    assert second is third
+    assert len({stage.pygame.image.tobytes(each, "RGBA") for each in (first, second)}) == 1
+
+
+@pytest.mark.parametrize("declared", [{}, {"image": None}])
+def test_a_turn_replaces_an_image_that_the_game_assigned(stage, declared):
+    sprite = type("Own", (stage.module.AnimatedSprite,), declared)(awkward_sheet())
+    for degrees in (20, 45, 80):
+        sprite.image = stage.pygame.Surface((1, 1))
+        sprite.rotation = degrees
+        assert sprite.image.get_size() == sprite.rect.size != (1, 1)

@@ -8,7 +8,7 @@ with importing("pygame"):
 import copy
 from collections.abc import Iterable, Sequence
 from math import floor
-from typing import Any, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 from pygame import Rect
 from pygame.transform import rotate
@@ -29,13 +29,20 @@ __all__ = ["AnimatedSprite", "CrowdRenderer"]
 
 
 class _ImageTurnedWhenRead:
-    """Stands in for an `image` that is not yet turned. A property would slow every read."""
+    """Stands in for an `image` that is not yet turned. A property would slow every read.
+
+    It is kept only from the second read on. A spinning sprite's is drawn once, and if it is then
+    freed, the next sprite's is made in the same memory, which the processor has at hand.
+    """
 
     def __get__(self, sprite: Any, kind: object = None) -> Any:
         if sprite is None:
             return self
         surface, angle = sprite._rotate_arguments  # noqa: SLF001
-        image = sprite.image = rotate(surface, angle)
+        image = rotate(surface, angle)
+        if sprite._turn_was_read:  # noqa: SLF001
+            sprite.image = image
+        sprite._turn_was_read = True  # noqa: SLF001
         return image
 
 
@@ -60,6 +67,7 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         "_shelf",
         "_style",
         "_top",
+        "_turn_was_read",
         "_turntable",
         "events",
         "player",
@@ -76,6 +84,12 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
     _rotate_arguments: Turn | None
     _rotation_is_new: bool
     """Whether the rotation has changed since the step began."""
+    _has_own_image: ClassVar[bool] = False
+    """Whether a subclass has put something, such as a property, in the place of `image`."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls._has_own_image = cls.image is not AnimatedSprite.image
 
     def __init__(
         self,
@@ -195,11 +209,11 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
         self.rect.move_ip(left - self._left, top - self._top)
         self._left = left
         self._top = top
-        try:
-            del self.image
-        except AttributeError:  # It is gone already, or a subclass has made it a property.
-            if isinstance(cast(object, type(self).image), property):
-                self.image = rotate(*self._rotate_arguments)
+        if self._has_own_image:
+            self.image = rotate(*self._rotate_arguments)
+        else:
+            self.__dict__.pop("image", None)
+            self._turn_was_read = False
 
     def _placement(self) -> Placement:
         return Placement(self.position, self._style.scale, self._rotation)
