@@ -1,5 +1,7 @@
 """Tells which format a source is in."""
 
+from functools import lru_cache
+
 from flipsheet.formats.reading.contents import Contents
 from flipsheet.formats.reading.namesake import read_with_right_image
 from flipsheet.formats.reading.source import Source
@@ -14,7 +16,7 @@ def detect(source: Source) -> Format:
     """The format that the content shows. The suffix only breaks ties."""
     if source.options.format is not None:
         return format_named(source.options.format)
-    for format in sorted(FORMATS, key=lambda f: (not f.magic, source.suffix not in f.suffixes)):
+    for format in _likeliest_first(source.suffix):
         if _recognises(format, source):
             return format
     is_empty = source.dictionary is None and not source.text.strip()
@@ -42,6 +44,11 @@ def read_any(source: Source) -> Contents:
         raise source.at().error("there is not enough memory to load this file") from None
     contents.format = format.name
     return contents
+
+
+@lru_cache
+def _likeliest_first(suffix: str) -> list[Format]:
+    return sorted(FORMATS, key=lambda each: (not each.magic, suffix not in each.suffixes))
 
 
 def _recognises(format: Format, source: Source) -> bool:

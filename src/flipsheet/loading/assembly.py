@@ -211,7 +211,7 @@ class Assembly:
             self._animations.add(entry, entry.animations)
             self._referrers.add(entry, entry.foreign_names)
             touched.update(self._animations.next_to(entry, entry.animations, 1).values())
-            disturbs |= any(len(self._animations[name]) > 1 for name in entry.animations)
+            disturbs = disturbs or any(len(self._animations[n]) > 1 for n in entry.animations)
             names.update(entry.animations)
         # Whatever names a changed animation plays differently too, and so on from there.
         while referrers := {

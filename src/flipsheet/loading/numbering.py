@@ -1,6 +1,7 @@
 """Gives an atlas that has no animations those of its numbered frames."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
 from flipsheet.formats.reading.contents import Definition
@@ -32,16 +33,16 @@ class Numbering:
     def add(self, entry: Entry, namesakes: Iterable[Entry]) -> None:
         """`namesakes` are the nearest earlier sources that have any of its frames' names."""
         contents = entry.contents
-        names = self._frames_of[entry] = {}
+        names = self._frames_of[entry] = defaultdict(set)
         if contents.defines_animations:
-            shown = (f for each in contents.definitions for f in frames_shown(each.animation))
-            for frame in shown:
-                names.setdefault(frame.texture, set()).add(frame.name)
+            for definition in contents.definitions:
+                for frame in frames_shown(definition.animation):
+                    names[frame.texture].add(frame.name)
             self._users.add(entry, names)
             self._unsettled |= self._atlases.having_any(names)
         elif contents.frames:
             for frame in contents.frames.values():
-                names.setdefault(frame.texture, set()).add(frame.name)
+                names[frame.texture].add(frame.name)
             self._atlases.add(entry, names)
             entry.family = max((e.family + 1 for e in namesakes if e in self._runs_of), default=0)
             family = (entry.family, entry.source.options.fps)

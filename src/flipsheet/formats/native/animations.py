@@ -26,6 +26,7 @@ from flipsheet.model import limits
 from flipsheet.model.animation import Animation, Facing, Origin
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.model.facings import opposite, starting_facing
+from flipsheet.model.frozen import EMPTY
 from flipsheet.sources.tree import Node
 
 
@@ -110,7 +111,7 @@ class Compiler:
         changes |= {
             "name": name,
             "_origin": Origin(self._source.path, node.address),
-            "facings": None if words is None else facings,
+            "facings": None if words is None else facings or EMPTY,
             "repeat": _repeat(table, repeat or (1 if ends and not first.has_region else None)),
         }
         if rules.references or not base:  # Its names are this file's, and not a source's.

@@ -34,7 +34,9 @@ def one_or_more(node: Node) -> list[Node]:
 
 def pair(node: Node, read: Callable[[Node], _Value]) -> tuple[_Value, _Value]:
     """`[x, y]`, or one number for both."""
-    first, second = node.elements(2) if node.is_list else (node, node)
+    if not node.is_list:
+        return (both := read(node)), both
+    first, second = node.elements(2)
     return read(first), read(second)
 
 
