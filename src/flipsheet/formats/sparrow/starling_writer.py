@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from os.path import commonprefix
+from itertools import takewhile
 
 from flipsheet.formats.reading.numbered import numbered_groups
 from flipsheet.formats.writing.export import Export
@@ -60,7 +60,8 @@ def _report_shared_prefixes(export: Export, runs: dict[str, list[str]]) -> None:
         return next((other for other in others if other != name), None)
 
     for name, run in runs.items():
-        longest = commonprefix(run)  # noqa: RUF071
+        shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*run, strict=False))
+        longest = "".join(letters[0] for letters in shared)
         prefix = name if longest.startswith(name) else longest
         if (other := other_animation(prefix, name)) is not None:
             advice = "" if other_animation(longest, name) else f"; use {quoted(longest)}"
