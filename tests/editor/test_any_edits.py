@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import flipsheet
 from flipsheet.project.editing.values import settings_of
 
-from support.editing import Edited
+from support.editing import READS_TOML_1_1, Edited
 from support.preview import KNIGHT, write_sheet
 
 HEAD = "version = 1\n[grid]\nsize = [8, 6]\n"
@@ -35,7 +35,23 @@ FILES = [
     [animations.a.at.last]
     points.tip = [1, 2]
     """,
+    f"""{HEAD}[animations]
+    a = {{ at.1.events = "a", frames = [
+      0,  # first
+      1, 2,
+    ], at.2.boxes.hit = [1, 1, 1, 1], boxes = {{ hit = [2, 2, 2, 2] }} }}
+    """,
 ]
+if READS_TOML_1_1:
+    FILES.append(f"""{HEAD}[animations]
+    a = {{
+      row = 0,  # first
+      at.1.events = "a",
+      # then
+      ms = 50,
+      at.2 = {{ boxes.hit = [1, 1, 1, 1], }}  # last
+    }}
+    """)
 NAMES = st.sampled_from(["a", "b", "new one", "ü.x"])
 VALUES = {
     ("ms",): st.sampled_from([10, 25.5]),

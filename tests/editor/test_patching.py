@@ -6,7 +6,7 @@ import pytest
 
 import flipsheet
 
-from support.editing import Edited, boxes, cells, marks, times
+from support.editing import READS_TOML_1_1, Edited, boxes, cells, marks, times
 from support.preview import KNIGHT, write_sheet
 
 HEAD = "version = 1\n\n[grid]\nsize = [8, 6]\n\n"
@@ -255,3 +255,27 @@ def test_an_edit_that_would_not_load_is_refused(typed, edit, cause):
     with pytest.raises(flipsheet.FlipsheetError, match=cause):
         typed.edit(animation="attack", **edit)
     assert typed.path.read_bytes() == typed.original
+
+
+def test_a_table_in_braces_keeps_the_comments_in_its_lists(tmp_path):
+    text = f"{HEAD}[animations]\nwalk = {{ frames = [\n  0,  # heel\n  1,  # toe\n], ms = 50 }}\n"
+    edited = Edited(tmp_path, text)
+    edited.put("walk", "ms", 80)
+    assert edited.changes == ["-], ms = 50 }", "+], ms = 80 }"]
+
+
+def test_a_table_in_braces_is_spaced_as_people_type_it(tmp_path):
+    edited = Edited(tmp_path, f"{HEAD}[animations]\nwalk = {{ row = 0, ms = 50 }}\n")
+    edited.put("walk", "ms", 80)
+    assert edited.changes[1:] == ["+walk = { row = 0, ms = 80 }"]
+
+
+def test_a_table_in_braces_over_several_lines(tmp_path):
+    text = f"{HEAD}[animations]\nwalk = {{\n  row = 0,  # first\n  # quick\n  ms = 50,\n}}\n"
+    if READS_TOML_1_1:
+        edited = Edited(tmp_path, text)
+        edited.put("walk", "ms", 80)
+        assert edited.changes == ["-  ms = 50,", "+  ms = 80,"]
+    else:
+        with pytest.raises(flipsheet.FlipsheetError, match=r":7: .* must end on its first line"):
+            flipsheet.loads(text)

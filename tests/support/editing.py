@@ -1,12 +1,15 @@
 """A file under edit, without a page, and what its sheet has as plain values."""
 
 import difflib
+import sys
 
 import flipsheet
 from flipsheet.project.editing.session import Session, revision_of
 from flipsheet.sources.options import Options
 
 from support.preview import write_sheet
+
+READS_TOML_1_1 = sys.version_info >= (3, 15)
 
 
 class Edited:

@@ -15,11 +15,12 @@ def key(name: str) -> str:
 
 def value(data: Any) -> str:
     """On one line. Raises TypeError for what TOML has no type for."""
+    if isinstance(data, dict) and data:  # tomlkit would put no space after the commas.
+        return f"{{ {', '.join(f'{key(name)} = {value(each)}' for name, each in data.items())} }}"
     # Within a list, tomlkit writes every table inline.
     holder = tomlkit.array()
     holder.append(data)
-    text = holder.as_string()[1:-1]
-    return f"{{ {text[1:-1]} }}" if isinstance(data, dict) and data else text
+    return holder.as_string()[1:-1]
 
 
 def entry(path: str, data: Any) -> str:

@@ -25,6 +25,7 @@ _MENDABLE = re.compile(
 _MANY_DOTS = re.compile(rf"^(?:[^.\n]*+\.){{{limits.NESTING.most}}}", re.MULTILINE)
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _HINTS = (
+    (r"=\s*\{(?:[^}#]*,)?\s*(?:#.*)?$", "a table in {braces} must end on its first line"),
     (r"=\s*(?:True|False|TRUE|FALSE)\b", "true and false are written in small letters"),
     (r"=\s*\d+,\d+\s*$", "a number takes a decimal point, and a list takes [brackets]"),
     (r"=\s*[\d.]+\s*,", "a list takes [brackets]"),

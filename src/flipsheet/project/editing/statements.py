@@ -1,14 +1,14 @@
 """TOML text as a list of statements, each of which keeps the very characters it was typed with."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Array, Table
+from tomlkit.items import AoT, Array, Bool, InlineTable, Table
 
 from flipsheet.formats.native import spelling
 from flipsheet.formats.native.syntax import mended
@@ -60,10 +60,9 @@ class Statement:
         return self._retyped(replace(self, keys=keys, spellings=spellings, table=table), line_end)
 
     def with_value(self, value: Any, line_end: str) -> "Statement":
-        text = spelling.value(value)
         old = tomlkit.value(self.value)
-        if "\n" in self.value and isinstance(old, Array) and isinstance(value, list):
-            text = _patched(old, value)
+        is_patched = "\n" in self.value and _patch(old, value)
+        text = old.as_string() if is_patched else spelling.value(value)
         return self._retyped(replace(self, value=text), line_end)
 
     def _body(self) -> str:
@@ -129,13 +128,35 @@ def _parse(text: str) -> Statement | None:
     )
 
 
-def _patched(array: Array, items: Sequence[Any]) -> str:
-    """A list over several lines keeps its layout, and the comments within it."""
-    while len(array) > len(items):
-        del array[-1]
-    for index, item in enumerate(items):
-        if index == len(array):
-            array.append(tomlkit.value(spelling.value(item)))
-        elif array[index] != item:
-            array[index] = tomlkit.value(spelling.value(item))
-    return array.as_string()
+def _patch(typed: Any, value: Any) -> bool:
+    """Change a list or a table item by item, so that its layout and its comments stay.
+
+    False if the two are not of one of those kinds.
+    """
+    old: dict[Any, Any]
+    new: dict[Any, Any]
+    if isinstance(typed, Array) and isinstance(value, list):
+        old, new = dict(enumerate(typed)), dict(enumerate(value))
+    elif isinstance(typed, InlineTable) and isinstance(value, dict):
+        old, new = dict(typed), value
+    else:
+        return False
+    for key in reversed(old):
+        if key not in new:
+            del typed[key]
+    for key, item in new.items():
+        if key in old and (_patch(old[key], item) or _is_same(old[key], item)):
+            continue
+        spelled = tomlkit.value(spelling.value(item))
+        if isinstance(typed, Array) and key not in old:
+            typed.append(spelled)
+            continue
+        if isinstance(old.get(key), dict):  # Dotted keys, which tomlkit garbles if they are set.
+            del typed[key]
+        typed[key] = spelled
+    return True
+
+
+def _is_same(typed: Any, value: Any) -> bool:
+    """Python takes 1 for true."""
+    return bool(typed == value) and isinstance(typed, bool | Bool) == isinstance(value, bool)
