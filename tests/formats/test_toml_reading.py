@@ -172,6 +172,12 @@ def test_windows_paths(load, tmp_path, path):
     assert Path(sheet.files[-1]).parent.name == "art"
 
 
+def test_a_backslash_that_toml_1_1_takes_for_the_escape_key(tmp_path):
+    (tmp_path / "art" / "enemies").mkdir(parents=True)
+    PICTURE.save(tmp_path / "art" / "enemies" / "walk_0.png")
+    assert flipsheet.loads({"version": 1, "source": "art\x1bnemies"}, base=tmp_path).frames
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -14,7 +14,9 @@ IMAGE_SUFFIXES = (*PILLOW_SUFFIXES, ".pvr.ccz", ".pvr.gz", ".pvr", ".pkm")
 _LONGEST_PATH = 1_000
 _MOST_FOLDERS_KEPT = 8
 # JSON and TOML read the \t of "art\tiles.png" as a tab, which no file's name has.
-_UNDO_ESCAPES = str.maketrans({"\b": "/b", "\t": "/t", "\n": "/n", "\f": "/f", "\r": "/r"})
+_UNDO_ESCAPES = str.maketrans(
+    {"\b": "/b", "\t": "/t", "\n": "/n", "\f": "/f", "\r": "/r", "\x1b": "/e"}
+)
 
 
 def path_as_meant(name: str) -> str:
