@@ -78,7 +78,7 @@ class Entry:
 
     def _own(self, definition: Definition) -> Animation:
         animation, place = definition.animation, definition.place
-        if animation.source and animation._origin:
+        if animation.source and animation._origin:  # TOML's reader sets them, to save this copy.
             return animation
         key = place.address if isinstance(place, Node) else ()
         return replace(

@@ -1,7 +1,7 @@
 """A quicker `__init__` for the frozen dataclasses that a load makes by the thousand.
 
 The usual one makes a call for each field, to get round the ban on assigning. This one lifts the ban
-until the object is made, which takes a quarter of the time.
+until the object is made, which takes about a third of the time.
 """
 
 from dataclasses import fields

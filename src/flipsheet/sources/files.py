@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from unicodedata import normalize
@@ -144,7 +143,7 @@ class Files:
 
     def is_file(self, location: Location) -> bool:
         """Whether it is a regular file that may be read."""
-        if self.happens_to_exist(location) or location in self._unsaved:
+        if location in self._unsaved or self.happens_to_exist(location):
             return True
         self.missed.add(location)
         self._note(location)  # If it appears, a reload must look again.
@@ -152,15 +151,14 @@ class Files:
 
     def happens_to_exist(self, location: Location) -> bool:
         """Like `is_file`, for a file that nothing needs: its absence is not remembered."""
-        return location in self.read_so_far or self._is(location, os.path.isfile, "is_file")
+        return location in self.read_so_far or self._ask(location, _is_file)
 
     def is_folder(self, location: Location) -> bool:
-        return self._is(location, os.path.isdir, "is_dir")
+        return self._ask(location, _is_folder)
 
-    def _is(self, location: Location, on_disk: Callable[[str], bool], method: str) -> bool:
-        ask = on_disk if isinstance(location.handle, str) else methodcaller(method)
+    def _ask(self, location: Location, question: Callable[[str | Traversable], bool]) -> bool:
         try:
-            return self.allows(location) and ask(location.handle)  # type: ignore[arg-type]
+            return self.allows(location) and question(location.handle)
         except (OSError, ValueError):
             return False
 
@@ -247,6 +245,14 @@ class Files:
         if not isinstance(path, str) or not self.allows(location):
             return None
         return self.sightings.setdefault(path, Sighting(stamp_of(path), time.time_ns()))
+
+
+def _is_file(handle: str | Traversable) -> bool:
+    return os.path.isfile(handle) if isinstance(handle, str) else handle.is_file()
+
+
+def _is_folder(handle: str | Traversable) -> bool:
+    return os.path.isdir(handle) if isinstance(handle, str) else handle.is_dir()
 
 
 def _why_no_file(location: Location) -> str:

@@ -96,11 +96,10 @@ class Drawer:
             frames = self.selector.frames(node, limits.STEPS, line, view.word)
             if not frames:
                 raise node.error(f"{node.label} is empty")
-            steps = list(map(self._step, frames))
         else:
             view.table.spend(limits.STEPS, len(line))
-            steps = [Step(cell, self.ticks, pivot=cell.pivot) for cell in line]
-        return Outline(steps, range(len(steps)))
+            frames = list(line)
+        return Outline([self._step(frame) for frame in frames], range(len(frames)))
 
     def _line(self, view: View) -> Sequence[Frame]:
         """The cells that the numbers in `frames` count along; empty for all the file's frames."""
@@ -124,7 +123,7 @@ class Drawer:
     def _step(self, frame: Frame) -> Step:
         if self.pivot and not self.selector.owns(frame):
             return Step(frame, self.ticks, pivot=self.pivot(frame.size))
-        return Step(frame, self.ticks)
+        return Step(frame, self.ticks, pivot=frame.pivot)
 
 
 def loop_flag(node: Node) -> bool | None:

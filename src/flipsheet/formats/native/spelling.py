@@ -16,7 +16,8 @@ def key(name: str) -> str:
 def value(data: Any) -> str:
     """On one line. Raises TypeError for what TOML has no type for."""
     if isinstance(data, dict) and data:  # tomlkit would put no space after the commas.
-        return f"{{ {', '.join(f'{key(name)} = {value(each)}' for name, each in data.items())} }}"
+        pairs = ", ".join(f"{key(name)} = {value(each)}" for name, each in data.items())
+        return f"{{ {pairs} }}"
     # Within a list, tomlkit writes every table inline.
     holder = tomlkit.array()
     holder.append(data)

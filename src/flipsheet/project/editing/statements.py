@@ -158,5 +158,5 @@ def _patch(typed: Any, value: Any) -> bool:
 
 
 def _is_same(typed: Any, value: Any) -> bool:
-    """Python takes 1 for true."""
+    """Unlike `==`, it tells 1 from true."""
     return bool(typed == value) and isinstance(typed, bool | Bool) == isinstance(value, bool)
