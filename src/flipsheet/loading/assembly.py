@@ -112,7 +112,9 @@ class Assembly:
         """Add, replace or, for None, remove sources, and bind anew those that it bears on."""
         replaced = {key: self.entries.get(key) for key in entries}
         touched: set[Entry] = set()  # Those that may warn anew of replacing a name.
-        offered = {each for key in entries for each in self._swap(key, entries[key], touched)}
+        offered: set[Question] = set()
+        for key, new in entries.items():
+            offered |= self._swap(key, new, touched)
         doubtful = self._askers.having_any(offered).union(filter(None, entries.values()))
         # Sources that came together were read without one another, and so gave no hints.
         unhinted = {e for e in doubtful if e.wants_hints and e.key in entries and len(entries) > 1}

@@ -29,7 +29,11 @@ def replacements(
     """An equal frame or animation is the same atlas again, pulled in by another file too."""
     path, own = entry.source.path, entry.contents.frames
     earlier = frames.next_to(entry, own, -1)
-    names = [n for n in own if n in earlier and earlier[n].contents.frames[n] != own[n]]
+    names = [
+        name
+        for name, other in earlier.items()
+        if isinstance(name, str) and other.contents.frames[name] != own[name]
+    ]
     for name in names[:_MOST_NAMES_LISTED]:
         yield Diagnostic(f"frame {quoted(name)} replaces the one from an earlier source", path)
     if more := len(names[_MOST_NAMES_LISTED:]):

@@ -28,13 +28,13 @@ class Index(Generic[_Name]):
         return self._entries.keys()
 
     def add(self, entry: Entry, names: Iterable[_Name]) -> None:
-        for name in names:
-            found = self._entries.setdefault(name, entry)
-            if found is not entry:
-                if isinstance(found, Entry):
-                    found = self._entries[name] = [found]
-                    self._has_shared_names = True
-                insort(found, entry, key=_order)
+        added: dict[_Name, Entry | list[Entry]] = dict.fromkeys(names, entry)
+        for name in self.names & added.keys():
+            found = self._entries[name]
+            added[name] = found = [found] if isinstance(found, Entry) else found
+            insort(found, entry, key=_order)
+            self._has_shared_names = True
+        self._entries |= added
 
     def remove(self, entry: Entry, names: Iterable[_Name]) -> None:
         for name in names:
@@ -45,7 +45,7 @@ class Index(Generic[_Name]):
                 del found[bisect_left(found, entry.order, key=_order)]
 
     def having_any(self, names: Iterable[_Name]) -> set[Entry]:
-        return {entry for name in names if name in self._entries for entry in self[name]}
+        return {entry for name in self.names & names for entry in self[name]}
 
     def before(self, entry: Entry, name: _Name) -> Iterator[Entry]:
         """The earlier entries with this name, nearest first."""

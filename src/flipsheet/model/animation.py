@@ -123,7 +123,7 @@ class Animation:
     _origin: Origin | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if self.facings is not None:
+        if self.facings is not None and self.facings is not EMPTY:
             freeze_fields(self, "facings")
         for drawn in (self, *(self.facings or EMPTY).values()):
             if not takes_time(drawn.cycle):

@@ -31,6 +31,7 @@ class Box(NamedTuple):
         return across and self.y < y + height and y < self.y + self.height
 
 
+@quick_to_make
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Texture:
     """An image as it was loaded. `flipsheet.images` decodes it on first use."""

@@ -43,12 +43,16 @@ class Location:
     def __post_init__(self) -> None:
         object.__setattr__(self, "key", os.path.normpath(str(self.handle)))
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     @staticmethod
     def of(source: PathSource | Location) -> Location:
         if isinstance(source, Location):
             return source
         if isinstance(source, str | os.PathLike):
-            return Location(str(Path(source).absolute()), os.fspath(source))
+            path = source if isinstance(source, Path) else Path(source)
+            return Location(str(path.absolute()), os.fspath(source))
         if not hasattr(source, "read_bytes"):
             raise TypeError(f"expected a path or a resource handle, not {type(source).__name__}")
         return Location(source, str(source))

@@ -17,6 +17,7 @@ Address = tuple[str | int, ...]
 
 _Choice = TypeVar("_Choice")
 
+_TABLE, _LIST = (dict, Mapping), (list, tuple)
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NEAR_ENOUGH_FOR_A_TYPO = 0.8
 # No table of settings is longer, and searching one for each of its frames would take an age.
@@ -31,7 +32,7 @@ class RepeatedKeys(dict[str, Any]):
         self.pairs = pairs
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tree:
     """What the nodes of one document share."""
 
@@ -84,11 +85,11 @@ class Node(Place):
 
     @property
     def is_table(self) -> bool:
-        return isinstance(self.value, dict | Mapping)
+        return isinstance(self.value, _TABLE)
 
     @property
     def is_list(self) -> bool:
-        return isinstance(self.value, list | tuple)
+        return isinstance(self.value, _LIST)
 
     def within(self, limit: limits.Limit) -> Node:
         """Itself, unless it is a table or a list with more members than the limit."""

@@ -17,10 +17,12 @@ from flipsheet.model.animation import Animation, Facing, Step, takes_time
 from flipsheet.model.diagnostics import FlipsheetError, did_you_mean, quoted
 from flipsheet.model.facings import opposite
 from flipsheet.model.frame import Frame
+from flipsheet.model.making import copier
 from flipsheet.model.turning import mirrored
 from flipsheet.sources.tree import Node
 
 _NO_CELLS = Cells()
+_steps_like = copier(Step, "frame", "pivot")
 
 
 class Drawn(NamedTuple):
@@ -30,7 +32,7 @@ class Drawn(NamedTuple):
     """The source's animation that it starts from."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Drawer:
     selector: Selector
     grid: Cells
@@ -42,8 +44,11 @@ class Drawer:
 
     def draw(self, view: View, art: View, rules: Rules) -> Drawn:
         """`art` is the view itself, or for a mirrored one the opposite facing's."""
-        base = self.base(art)
-        outline = Outline.of(_steps_in(base.animation, art)) if base else self._outline(art)
+        if base := self.base(art):
+            outline = Outline.of(_steps_in(base.animation, art))
+        else:
+            listed = self.listed_steps(art, self.ticks)
+            outline = Outline(listed, range(len(listed)))
         tables = art.tables
         refine(outline.steps, tables, self.selector, rules, art.word)
         if view is not art:
@@ -90,16 +95,18 @@ class Drawer:
                 return f"; did you mean from = {quoted(pattern)}?"
         return did_you_mean(wanted, self.inherited)
 
-    def _outline(self, view: View) -> Outline:
-        line = self._line(view)
+    def listed_steps(self, view: View, ticks: int) -> list[Step]:
+        """A step for each of the view's own frames."""
+        frames = self._line(view)
         if node := view.get("frames"):
-            frames = self.selector.frames(node, limits.STEPS, line, view.word)
+            frames = self.selector.frames(node, limits.STEPS, frames, view.word)
             if not frames:
                 raise node.error(f"{node.label} is empty")
         else:
-            view.table.spend(limits.STEPS, len(line))
-            frames = list(line)
-        return Outline([self._step(frame) for frame in frames], range(len(frames)))
+            view.table.spend(limits.STEPS, len(frames))
+        pivot, owns = self.pivot, self.selector.owns
+        rows = [(f, pivot(f.size) if pivot and not owns(f) else f.pivot) for f in frames]
+        return _steps_like(Step(frames[0], ticks), rows) if frames else []
 
     def _line(self, view: View) -> Sequence[Frame]:
         """The cells that the numbers in `frames` count along; empty for all the file's frames."""
@@ -119,11 +126,6 @@ class Drawer:
         if "image" in view.table and shares_image and 1 < view.listed == strip.rows:
             return strip.row(view.place)
         return strip.cells
-
-    def _step(self, frame: Frame) -> Step:
-        if self.pivot and not self.selector.owns(frame):
-            return Step(frame, self.ticks, pivot=self.pivot(frame.size))
-        return Step(frame, self.ticks, pivot=frame.pivot)
 
 
 def loop_flag(node: Node) -> bool | None:

@@ -82,10 +82,10 @@ class Table(Node):
 
 def animation_tables(root: Node) -> dict[str, Node]:
     """By name. Each is a Table, unless the file has some other value there."""
-    named = root.optional("animations", {}).within(limits.ANIMATIONS).items()
-    return {
-        name: Table(node.about(name)) if node.is_table else node.about(name) for name, node in named
-    }
+    tables = dict(root.optional("animations", {}).within(limits.ANIMATIONS).items())
+    for name, node in tables.items():
+        node.animation = name
+    return {name: Table(node) if node.is_table else node for name, node in tables.items()}
 
 
 def checked(node: Node, known: Sequence[str]) -> Table:
@@ -109,10 +109,13 @@ def check_keys(table: Node, known: Sequence[str]) -> None:
 
 def only_one(table: Node, *keys: str) -> Node | None:
     """The value of whichever is given, of keys that rule each other out."""
-    given = list(filter(None, map(table.get, keys)))
-    if len(given) > 1:
-        raise given[1].error(f"give {given[0].label} or {given[1].label}, not both")
-    return given[0] if given else None
+    first = None
+    for key in keys:
+        if node := table.get(key):
+            if first:
+                raise node.error(f"give {first.label} or {node.label}, not both")
+            first = node
+    return first
 
 
 def _hint(key: str, known: Sequence[str], table: Node) -> str:

@@ -1,7 +1,6 @@
 """TOML text to a tree that can find a value's line."""
 
 import re
-from functools import cache
 from typing import Any
 
 from flipsheet.model import limits
@@ -45,12 +44,14 @@ def parse_toml(text: str, file: Line) -> Node:
     _refuse_deep_keys(text, file)
     typed, text = text, mended(text)
     value = _parse(text, typed, file)
-    lines = cache(lambda: _lines(text))
+    lines: dict[Address, int] = {}
 
     def locate(address: Address) -> tuple[str, int | None]:
-        while address and address not in lines():
+        if address and not lines:  # Most files never need a message.
+            lines.update(_lines(text))
+        while address and address not in lines:
             address = address[:-1]
-        return file.path, lines()[address] if address else None
+        return file.path, lines[address] if address else None
 
     return Tree(file.report, locate).root(value)
 

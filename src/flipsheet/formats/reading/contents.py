@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from dataclasses import dataclass, field, replace
 
 from flipsheet.model import limits
 from flipsheet.model.animation import Animation
 from flipsheet.model.diagnostics import Diagnostic, quoted
 from flipsheet.model.frame import Color, Frame, Point, Texture, Triangle
 from flipsheet.model.grid import Grid
+from flipsheet.model.making import copier, quick_to_make
 from flipsheet.model.sheet import Look, Sheet, Slot, textures_of
 from flipsheet.sources.report import Place
 from flipsheet.sources.tree import Node
 
+_PLAIN_LOOK = Look()
+_frames_like = copier(Frame, "name", "rect")
 
+
+@quick_to_make
 @dataclass(frozen=True, slots=True)
 class Definition:
     """An animation, and where its file defines it."""
@@ -36,7 +40,7 @@ class Contents:
     lists_animations: bool = False
     """Whether the file says what its animations are, even none: numbered frames then make none."""
     initial: str | None = None
-    look: Look = field(default_factory=Look)
+    look: Look = _PLAIN_LOOK
     parts: dict[str, Slot] = field(default_factory=dict)
     lost_parts: list[Diagnostic] = field(default_factory=list)
     """The warnings that say why it has no parts. They never replace a version that had them."""
@@ -96,17 +100,22 @@ class Contents:
         self, stem: str, texture: Texture, grid: Grid, pivot: Point, place: Place
     ) -> list[Frame]:
         """Add a frame for each cell, from `stem_0` on."""
-        cells, size = {}, grid.cell
-        width, height = size
-        for number, (y, x) in enumerate(product(grid.down.starts, grid.across.starts)):
-            name = self.free_name(f"{stem}_{number}")
-            frame = Frame(name, texture, (x, y, width, height), size, (0, 0), pivot)
-            self.frames[name] = cells[name] = frame
-        self.frame_places |= dict.fromkeys(cells, place)
+        width, height = size = grid.cell
+        across = grid.across.starts
+        rects = [(x, y, width, height) for y in grid.down.starts for x in across]
+        names = [f"{stem}_{number}" for number in range(len(rects))]
+        first = Frame(names[0], texture, rects[0], size, (0, 0), pivot)
+        cells = _frames_like(first, zip(names, rects, strict=True))
+        for number, name in enumerate(names):
+            if name in self.frames:
+                names[number] = name = self.free_name(name)
+                cells[number] = replace(cells[number], name=name)
+            self.frames[name] = cells[number]
+        self.frame_places |= dict.fromkeys(names, place)
         # They are of one size, so the longest name can be checked for them all.
-        self.add_frame(cells[max(cells, key=len)], place)
+        self.add_frame(self.frames[max(names, key=len)], place)
         place.check(limits.FRAMES, len(self.frames), "this file")
-        return list(cells.values())
+        return cells
 
     def free_name(self, name: str) -> str:
         """For formats that may repeat names: the first frame keeps one, a later gets a suffix."""
