@@ -1,10 +1,12 @@
 """PNG files that Pillow alone refuses or misreads, and the true cause of a refusal."""
 
 import io
+import re
 import struct
 import subprocess
 import sys
 import zlib
+from contextlib import suppress
 
 import pytest
 from PIL import Image
@@ -86,6 +88,32 @@ def test_a_wrong_checksum_on_the_header_is_damage():
     data[30] ^= 1
     with pytest.raises(flipsheet.FlipsheetError, match="damaged"):
         flipsheet.loads(bytes(data))
+
+
+@pytest.mark.parametrize(("mode", "count"), [("RGBA", 1), ("P", 1), ("RGBA", 3)])
+def test_no_flipped_bit_changes_a_pixel_in_silence(mode, count):
+    buffer, pictures = io.BytesIO(), [noise((4, 4), seed).convert("RGB") for seed in range(count)]
+    first, *others = (each.quantize(4).convert(mode) for each in pictures)
+    first.save(buffer, "PNG", save_all=count > 1, append_images=others)
+    data = buffer.getvalue()
+
+    def shown(data):
+        return [frame_image(f).tobytes() for f in flipsheet.loads(data).frames.values()]
+
+    whole = shown(data)
+    # With its name damaged, a chunk passes for metadata.
+    names = {at for found in re.finditer(b"acTL|fcTL|fdAT", data) for at in range(*found.span())}
+    for at in set(range(len(data))) - names:
+        with suppress(flipsheet.FlipsheetError):
+            assert shown(data[:at] + bytes([data[at] ^ 16]) + data[at + 1 :]) == whole, at
+
+
+def test_damage_in_the_last_row_is_named():
+    pixels = zlib.compress(bytes([0, 1, 2, 3]), 0)[:-4]  # Pillow needs no end to the stream.
+    damaged = chunk(b"IDAT", pixels).replace(b"\1\2\3", b"\1\2\4")
+    data = png(3, 8, 0, b"")[:33] + damaged + chunk(b"IEND", b"")
+    with pytest.raises(flipsheet.FlipsheetError, match="damaged: the pixels from byte 33 do not"):
+        ours(data)
 
 
 @needs_linux("cap on memory")

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from PIL import Image, ImageChops, UnidentifiedImageError
 
 from flipsheet.images.combining import combine, swap_colors
-from flipsheet.images.png import plain_png
+from flipsheet.images.png import check_pixel_chunks, plain_png
 from flipsheet.images.pvr import decode_texture, is_pvr_or_pkm, texture_size, unwrapped
 from flipsheet.model import limits
 from flipsheet.model.diagnostics import Diagnostic, FlipsheetError
@@ -84,7 +84,8 @@ def check_pixels(
 def opened_image(data: bytes, path: str) -> Iterator[Image.Image]:
     """An image file in Pillow's hands. Damage met within the block becomes a FlipsheetError."""
     try:
-        data = plain_png(unwrapped(data, path))
+        check_pixel_chunks(data := unwrapped(data, path))
+        data = plain_png(data)
         if is_pvr_or_pkm(data):
             texture = decode_texture(data, path, check_pixels)
             data = data[:4]  # Frees the rest, which may be as large as the pixels.

@@ -3,6 +3,7 @@
 import io
 import struct
 import zlib
+from collections.abc import Iterator
 
 from PIL import Image
 
@@ -11,11 +12,12 @@ from flipsheet.model.frame import Texture
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 _CHUNK_HEAD = struct.Struct(">I4s")
-_CHECKSUM_BYTES = 4
+_LENGTH_BYTES = _CHECKSUM_BYTES = 4
 _IHDR = slice(16, 29)
 _DEPTH_AT, _COLOR_TYPE_AT = 8, 9
 _GREY, _RGB, _INDEXED = 0, 2, 3
 _ANIMATION_CHUNKS = (b"acTL", b"fcTL", b"fdAT")
+_PIXEL_CHUNKS = (b"IDAT", b"fdAT")
 
 
 def is_stored_as_png(texture: Texture) -> bool:
@@ -37,25 +39,45 @@ def plain_png(data: bytes) -> bytes:
     """
     if not data.startswith(PNG_SIGNATURE) or data[12:16] != b"IHDR":
         return data
-    plain, view = io.BytesIO(), memoryview(data)
-    at, copied_to = len(PNG_SIGNATURE), 0
-    while at + _CHUNK_HEAD.size <= len(data):
-        length, kind = _CHUNK_HEAD.unpack_from(data, at)
-        end = at + _CHUNK_HEAD.size + length + _CHECKSUM_BYTES
-        if kind == b"IEND" or not kind.isalpha():
-            break
+    plain, view, copied_to = io.BytesIO(), memoryview(data), 0
+    for kind, at, end in _chunks(data):
         is_ancillary = kind[:1].islower()
         if is_ancillary and kind not in _ANIMATION_CHUNKS:
             plain.write(view[copied_to:at])
             copied_to = end
             body = data[at + _CHUNK_HEAD.size : end - _CHECKSUM_BYTES] if kind == b"tRNS" else b""
-            if body and data[at:end] == _chunk(kind, body):
+            if body and _is_intact(view[at:end]):
                 _write_transparency(plain, data[_IHDR], body)
-        at = end
     if not copied_to:
         return data
     plain.write(view[copied_to:])
     return plain.getvalue()
+
+
+def check_pixel_chunks(data: bytes) -> None:
+    """Raises ValueError. Pillow skips these checksums, and so can decode damage without a word."""
+    view = memoryview(data)
+    for kind, at, end in _chunks(data) if data.startswith(PNG_SIGNATURE) else ():
+        # Pillow itself tells of a file that is cut short.
+        if kind in _PIXEL_CHUNKS and end <= len(data) and not _is_intact(view[at:end]):
+            raise ValueError(f"the pixels from byte {at:,} do not match their checksum")
+
+
+def _chunks(data: bytes) -> Iterator[tuple[bytes, int, int]]:
+    """Each one's kind, start and end, which may lie past the end of the data."""
+    at = len(PNG_SIGNATURE)
+    while at + _CHUNK_HEAD.size <= len(data):
+        length, kind = _CHUNK_HEAD.unpack_from(data, at)
+        if kind == b"IEND" or not kind.isalpha():
+            break
+        end = at + _CHUNK_HEAD.size + length + _CHECKSUM_BYTES
+        yield kind, at, end
+        at = end
+
+
+def _is_intact(chunk: memoryview) -> bool:
+    checked, checksum = chunk[_LENGTH_BYTES:-_CHECKSUM_BYTES], chunk[-_CHECKSUM_BYTES:]
+    return zlib.crc32(checked) == int.from_bytes(checksum)
 
 
 def _write_transparency(plain: io.BytesIO, header: bytes, body: bytes) -> None:
