@@ -80,6 +80,7 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
     """Where `image` goes. Moving it moves the sprite. It may be replaced by an FRect."""
 
     _shelf: Shelf[Picture] | None
+    """None while the pose is new, or is turned from a turntable."""
     _turntable: Turntable | None
     _rotate_arguments: Turn | None
     _rotation_is_new: bool
@@ -187,13 +188,14 @@ class AnimatedSprite(AnimatedWithOpacity, pygame.sprite.Sprite):
     def _show_step(self) -> None:
         figure = self._figure
         step = figure.step() if figure.is_layer else self.player.step
-        if self._rotation_is_new:  # It would fill the cache with angles that never come again.
-            self._rotation_is_new = False
-            self._turntable = turntables(figure.flip_y, self._style).picture(step, figure.flip_x)
-            self._show_turntable(self._turntable)
-            return
-        self._turntable = self._rotate_arguments = None
         if self._shelf is None:
+            if self._rotation_is_new:  # It would fill the cache with angles that never come again.
+                self._rotation_is_new = False
+                upright = turntables(figure.flip_y, self._style).picture(step, figure.flip_x)
+                self._turntable = upright
+                self._show_turntable(upright)
+                return
+            self._turntable = self._rotate_arguments = None
             self._shelf = shelf(figure.flip_y, self._rotation % 360, self._style)
         image, left, top = self._shelf.picture(step, figure.flip_x)
         self.image = image

@@ -1,9 +1,8 @@
 """One playhead over a sheet."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
-from operator import attrgetter
 from typing import Any, Protocol
 from weakref import ref
 
@@ -322,10 +321,6 @@ class Player(SheetFollower):
         for each in self._viewers or ():
             if (viewer := each()) is not None:
                 viewer._show_step()
-
-
-name_replayed: Callable[[Player], str | None] = attrgetter("_replaying")
-"""The name for which a plain `play` would change nothing. Asking is faster than calling it."""
 
 
 def watch_steps(player: Player, viewer: Viewer) -> None:

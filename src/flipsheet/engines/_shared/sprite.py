@@ -10,7 +10,7 @@ from flipsheet.model.frame import Box, Color, Point
 from flipsheet.model.geometry import Placement
 from flipsheet.model.live import AnySheet, subscribe
 from flipsheet.model.sheet import Sheet
-from flipsheet.playback.player import Player, name_replayed, watch_steps
+from flipsheet.playback.player import Player, watch_steps
 from flipsheet.playback.track import Event
 
 
@@ -40,13 +40,10 @@ class Animated:
         interrupt: bool = True,
     ) -> None:
         """Switch to an animation, as `Player.play` does. To choose in every tick, see `prefer`."""
-        if (
-            name == name_replayed(self.player)
-            and name
-            and loop is None
-            and not (reverse or restart)
-        ):
-            return  # The commonest call by far, and passing on all its arguments is slow.
+        # The commonest call by far changes nothing, and asking the player would double its time.
+        replayed = self.player._replaying  # noqa: SLF001
+        if name == replayed and name and loop is None and not (reverse or restart):
+            return
         self.player.play(
             name,
             loop=loop,
