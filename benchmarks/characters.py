@@ -209,7 +209,7 @@ def _first_pictures() -> None:
             "AnimatedSprite": lambda: [AnimatedSprite(flipsheet.load(path)) for path in paths],
             "image.load and subsurfaces": lambda: [by_hand(path) for path in paths],
         }
-        times = race(rivals, rounds=7)
+        times = race(rivals, rounds=25)
     show("pygame: 100 grid sheets, 512 x 512, from the disk to their first picture", times, "ms")
     ours, theirs = times.values()
     target("first pictures' time over image.load's", ours / theirs, most=1.5)
@@ -217,7 +217,8 @@ def _first_pictures() -> None:
 
 def _compare(title: str, ours: Tick, others: dict[str, Tick]) -> list[float]:
     ticks = {"AnimatedSprite": ours, **others}
-    times = race({name: workload.ticking(tick) for name, tick in ticks.items()}, rounds=25)
+    # A shared processor can be busy for many seconds on end, so few rounds may find no quiet one.
+    times = race({name: workload.ticking(tick) for name, tick in ticks.items()}, rounds=100)
     show(f"pygame: {title}", times, "ms", len(workload.TIME_STEPS))
     return list(times.values())
 
